@@ -1,0 +1,23 @@
+// Builds a distribution from outcomes and other distributions, each with its chance. The chances
+// need not add up to 1: the result is rescaled, and its error bound with it.
+#ifndef EVAL_DIST_MIXER_H
+#define EVAL_DIST_MIXER_H
+
+#include "eval/dist/dist.h"
+
+typedef struct Mixer Mixer;
+
+Mixer *mixer_new(void);
+
+// The chance is copied. Adding the same `dist` again costs no more than adding an outcome.
+void mixer_add(Mixer *mixer, int64_t outcome, Chance chance);
+void mixer_add_dist(Mixer *mixer, const Dist *dist, Chance chance);
+
+// The chances that were added are off by at most `error` in all. If `is_partial`, some cases were
+// left out too, and then an end is known only if it is far likelier than the error.
+void mixer_doubt(Mixer *mixer, double error, bool is_partial);
+
+// Empty if nothing was added. The mixer is spent.
+const Dist *mixer_finish(Mixer *mixer);
+
+#endif

@@ -1,0 +1,43 @@
+// The faces of one die: a distribution whose outcomes are any values that can be rolled.
+//
+// Small whole numbers are the outcomes of `dist` itself. Otherwise `dist` runs over 0, 1, 2... and
+// `labels` says what each stands for, in ascending order.
+#ifndef EVAL_FACES_H
+#define EVAL_FACES_H
+
+#include "eval/dist/dist.h"
+#include "eval/value.h"
+
+typedef struct {
+    const Dist *dist;
+    const Value *labels;
+    bool are_fractions; // dividing an outcome does not truncate, even one that is whole
+} Faces;
+
+static inline Value faces_outcome(Faces faces, size_t index) {
+    int64_t outcome = dist_outcome(faces.dist, index);
+    return faces.labels ? faces.labels[outcome] : small_value(outcome);
+}
+
+// The statistics are NO_VALUE unless there are outcomes and all are numbers. The minimum and
+// maximum are also NO_VALUE where there is none, or it is not known.
+bool faces_are_numbers(Faces faces);
+Value faces_mean(Faces faces);
+Value faces_variance(Faces faces);
+Value faces_minimum(Faces faces);
+Value faces_maximum(Faces faces);
+
+// The same as a numerator over a denominator, not in lowest terms: reducing can cost more than
+// the distribution did.
+typedef struct {
+    bool is_negative;
+    Nat mean, mean_denominator;
+    Nat variance, variance_denominator;
+} Moments;
+
+Moments faces_moments(Faces faces);
+
+// The distribution of one field, when every outcome is a record that has it.
+Faces faces_field(Faces faces, Symbol name);
+
+#endif

@@ -1,0 +1,45 @@
+// One environment, in which texts are run in turn.
+#ifndef EVAL_SESSION_H
+#define EVAL_SESSION_H
+
+#include "eval/results.h"
+#include "parser/tree.h"
+
+typedef struct Session Session;
+
+typedef enum { MODE_EXACT, MODE_SIMULATE, MODE_ROLL } Mode;
+
+typedef struct {
+    Mode mode;
+    uint64_t runs, seed; // to simulate or roll
+    bool plain, exact;
+    bool is_continued; // more will be run: keep the variables, and set `_` to the last output
+    void (*print)(const char *text); // shows the value of a `print`, without a line end
+} RunOptions;
+
+Session *session_new(void);
+
+// Sets a variable, and has top-level assignments to it ignored.
+void session_fix(Session *session, Symbol name, Value value);
+
+// Runs the sources as one program and appends to `results`. If it fails, the failure is returned
+// and the session is as it was.
+Diagnostic *session_run(Session *session, const Source *const *sources, size_t count,
+                        const RunOptions *options, Results *results);
+
+// The value of a source that is one expression, such as `7`, `1d8+3` or `{10..22}`. It raises.
+Value session_evaluate(Session *session, const Source *source);
+
+// A variable that depends on a `roll` has the die of its values.
+typedef struct {
+    Symbol name;
+    Value value;
+    bool is_rolled;
+} Variable;
+
+typedef LIST(Variable) Variables;
+
+Variables session_variables(const Session *session);
+Signatures session_functions(const Session *session);
+
+#endif

@@ -1,0 +1,110 @@
+// The values of the language. A value is one word: a small whole number, or a pointer to an object
+// that never changes and belongs to the collector.
+#ifndef EVAL_VALUE_H
+#define EVAL_VALUE_H
+
+#include "eval/dist/operator.h"
+#include "support/buffer.h"
+#include "support/memory.h"
+#include "support/symbol.h"
+
+typedef enum {
+    KIND_NONE, // what a variable holds before it is set
+    KIND_NUMBER,
+    KIND_TEXT,
+    KIND_RECORD,
+    KIND_SEQUENCE,
+    KIND_DIE,
+    KIND_HIDDEN, // rolled but not yet looked at; it never leaves the machine
+} Kind;
+
+typedef struct {
+    Kind kind;
+    uint32_t hash; // 0 until it is asked for
+} Object;
+
+typedef union {
+    int64_t bits; // 2n + 1 for the small number n
+    const Object *object;
+} Value;
+
+typedef LIST(Value) Values;
+
+#define NO_VALUE ((Value){0})
+
+typedef struct {
+    Object head;
+    size_t order; // texts sort as they first appeared
+    const char *text;
+} Text;
+
+// The names of a record's fields, as they were written. Equal lists are one Shape.
+typedef struct {
+    size_t count;
+    const Symbol *names;
+} Shape;
+
+typedef struct {
+    Object head;
+    const Shape *shape;
+    Value fields[];
+} Record;
+
+typedef struct {
+    Object head;
+    size_t count;
+    Value items[];
+} Sequence;
+
+static inline bool value_is_small(Value value) {
+    return value.bits & 1;
+}
+
+static inline int64_t value_small(Value value) {
+    return value.bits >> 1;
+}
+
+static inline Value small_value(int64_t n) {
+    return (Value){.bits = n * 2 + 1};
+}
+
+static inline Value object_value(const void *object) {
+    return (Value){.object = object};
+}
+
+static inline Kind value_kind(Value value) {
+    if (value_is_small(value)) return KIND_NUMBER;
+    return value.object ? value.object->kind : KIND_NONE;
+}
+
+static inline const Text *as_text(Value value) {
+    return (const Text *)value.object;
+}
+
+static inline const Record *as_record(Value value) {
+    return (const Record *)value.object;
+}
+
+static inline const Sequence *as_sequence(Value value) {
+    return (const Sequence *)value.object;
+}
+
+Value text_value(const char *text);
+
+const Shape *shape_of(const Symbol *names, size_t count);
+Value record_value(const Shape *shape, const Value *fields);
+
+// NO_VALUE if the record has no such field.
+Value record_field(const Record *record, Symbol name);
+
+Value sequence_value(const Value *items, size_t count);
+
+// The order of outcomes: numbers, then texts, then records field by field. Negative, 0 or positive.
+int value_order(Value a, Value b);
+
+// The value as one would type it: `7/2`, `"miss"`, `(ac: 17, hp: 12)`, `{1, 2}`, `d{1:2, 3}`.
+// A text by itself is written without its quotes.
+void value_write(Buffer *buffer, Value value);
+const char *value_text(Value value);
+
+#endif

@@ -1,0 +1,30 @@
+// From text to tree. A mistake is raised as a failure.
+#ifndef PARSER_PARSE_H
+#define PARSER_PARSE_H
+
+#include "parser/tree.h"
+#include "support/failure.h"
+
+// The names in use before a text begins. Calls without brackets are read by them.
+typedef struct {
+    const Signatures *(*standard)(void); // the built-ins and the library, asked for only if needed
+    Signatures functions;                // the user's
+    Symbols variables;                   // those that earlier texts, or the command line, may set
+    Symbols files;                       // the real paths of the files already loaded
+} Vocabulary;
+
+// Reads a whole text, with the files that it uses, and appends its names to `vocabulary`.
+Block parse_source(const Source *source, Vocabulary *vocabulary, Diagnostics *notices);
+
+// Reads the one function that `span` holds, in a library file.
+const Statement *parse_function(Span span, const Vocabulary *vocabulary);
+
+// Reads a trusted form such as "highest COUNT:n of POOL:p", quickly.
+const Signature *signature_read(const char *form, size_t length);
+
+// Explanations, with the nearest names and the corrected line, for what turns out to be undefined
+// when the program runs.
+Diagnostic *explain_unknown_function(const Expr *call, const Vocabulary *vocabulary);
+Diagnostic *explain_unknown_variable(const Expr *variable, const Symbols *known);
+
+#endif

@@ -1,0 +1,149 @@
+// The tree of a program. Every way of typing a thing has become one shape here: calls have their
+// brackets, and table-top spellings are calls to the library.
+#ifndef PARSER_TREE_H
+#define PARSER_TREE_H
+
+#include <stdbool.h>
+
+#include "support/memory.h"
+#include "support/source.h"
+#include "support/symbol.h"
+
+// The letter after a parameter's colon.
+typedef enum {
+    TYPE_ANY = '?',
+    TYPE_NUMBER = 'n',
+    TYPE_FRACTION = 'q',
+    TYPE_SEQUENCE = 's',
+    TYPE_DIE = 'd',
+    TYPE_POOL = 'p',
+    TYPE_CONDITION = 'c',
+} ParameterType;
+
+typedef struct {
+    Symbol name;
+    ParameterType type;
+} Parameter;
+
+typedef struct {
+    Symbol name;      // words and argument places, one space apart: "highest _ of _"
+    const char *form; // as it was defined: "highest COUNT:n of POOL:p"
+    LIST(Parameter) parameters;
+} Signature;
+
+typedef LIST(const Signature *) Signatures;
+
+typedef enum { UNARY_PLUS, UNARY_MINUS, UNARY_NOT, UNARY_LENGTH, UNARY_DIE } UnaryOperator;
+
+typedef enum {
+    BINARY_ADD,
+    BINARY_SUBTRACT,
+    BINARY_MULTIPLY,
+    BINARY_DIVIDE,
+    BINARY_REMAINDER,
+    BINARY_POWER,
+    BINARY_EQUAL,
+    BINARY_UNEQUAL,
+    BINARY_LESS,
+    BINARY_AT_MOST,
+    BINARY_GREATER,
+    BINARY_AT_LEAST,
+    BINARY_AND,
+    BINARY_OR,
+    BINARY_DICE,
+    BINARY_AT,
+    BINARY_REPEAT, // repeat LEFT RIGHT
+} BinaryOperator;
+
+typedef struct Expr Expr;
+typedef LIST(const Expr *) Exprs;
+
+// `first`, `first..last`, and either with `:times`.
+typedef struct {
+    const Expr *first, *last, *times;
+} Element;
+
+typedef struct {
+    Symbol name;
+    const Expr *value;
+} Field;
+
+// Literal text, then the `[X]` or `[R.field]` that follows it, if any.
+typedef struct {
+    const char *text;
+    const Expr *inserted;
+} TextPiece;
+
+typedef enum {
+    EXPR_NUMBER,
+    EXPR_TEXT,
+    EXPR_VARIABLE,
+    EXPR_UNARY,
+    EXPR_BINARY,
+    EXPR_SEQUENCE,
+    EXPR_RECORD,
+    EXPR_FIELD,
+    EXPR_CALL,
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    Span span;      // with its parentheses, if it has any
+    unsigned depth; // of the tree below, at most MAX_NESTING
+    union {
+        const char *number; // digits, perhaps with a decimal point
+        LIST(TextPiece) text;
+        Symbol variable;
+        struct {
+            UnaryOperator op;
+            const Expr *operand;
+        } unary;
+        struct {
+            BinaryOperator op;
+            const Expr *left, *right;
+        } binary;
+        LIST(Element) sequence;
+        LIST(Field) record;
+        struct {
+            const Expr *record;
+            Symbol name;
+        } field;
+        struct {
+            Symbol name; // as in Signature
+            Exprs arguments;
+            bool is_spelling; // stands for `4d6kh3` or the like, so a user's function never answers
+        } call;
+    };
+};
+
+typedef struct Statement Statement;
+typedef LIST(const Statement *) Block;
+
+typedef enum {
+    STATEMENT_ASSIGN,    // target: value, where target is V, R.field, N@S or a nest of those
+    STATEMENT_OUTPUT,    // output value [at at] [named name], or an expression by itself
+    STATEMENT_PRINT,     // print value
+    STATEMENT_RESULT,    // result: value
+    STATEMENT_SET,       // set name to value, where name is literal text
+    STATEMENT_IF,        // if value body [else otherwise]
+    STATEMENT_LOOP,      // loop target over value body
+    STATEMENT_REPEAT,    // repeat value body
+    STATEMENT_WHILE,     // while value body
+    STATEMENT_ROLL,      // roll target: value
+    STATEMENT_ROLL_EACH, // roll each target: value
+    STATEMENT_GIVEN,     // given value
+    STATEMENT_FUNCTION,  // function: signature body
+    STATEMENT_USE,       // use "file", whose statements are the body (none if already loaded)
+} StatementKind;
+
+// `output`, `set`, `function` and `use` never stand in a function; `result` stands nowhere else.
+struct Statement {
+    StatementKind kind;
+    Span span; // the head alone, for a statement that has a body
+    const Expr *target, *value, *at, *name;
+    const char *shown; // for an expression by itself: its text, with the implied brackets
+    const Signature *signature;
+    Block body, otherwise;
+};
+
+#endif

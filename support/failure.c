@@ -1,0 +1,75 @@
+#include "support/failure.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+typedef struct Attempt {
+    jmp_buf way_out;
+    Diagnostic *volatile raised;
+    void (*locate)(Diagnostic *diagnostic, void *context);
+    void *locate_context;
+} Attempt;
+
+static Attempt *innermost;
+
+PRINTF_LIKE(3, 0)
+static Diagnostic *describe(Severity severity, Span span, const char *pattern, va_list arguments) {
+    Buffer message = {0};
+    buffer_format_list(&message, pattern, arguments);
+    Diagnostic *diagnostic = NEW(Diagnostic);
+    *diagnostic =
+        (Diagnostic){.severity = severity, .message = buffer_text(&message), .span = span};
+    return diagnostic;
+}
+
+#define DESCRIBE(diagnostic, severity, span, pattern)                                              \
+    va_list arguments;                                                                             \
+    va_start(arguments, pattern);                                                                  \
+    Diagnostic *diagnostic = describe(severity, span, pattern, arguments);                         \
+    va_end(arguments)
+
+Diagnostic *diagnostic_new(Severity severity, Span span, const char *pattern, ...) {
+    DESCRIBE(diagnostic, severity, span, pattern);
+    return diagnostic;
+}
+
+void diagnostic_help(Diagnostic *diagnostic, const char *text, const char *code) {
+    PUSH(diagnostic->helps, (Help){text, code});
+}
+
+void fail_with(Diagnostic *diagnostic) {
+    if (!innermost) abort();
+    if (innermost->locate) innermost->locate(diagnostic, innermost->locate_context);
+    innermost->raised = diagnostic;
+    longjmp(innermost->way_out, 1);
+}
+
+void fail_at(Span span, const char *pattern, ...) {
+    DESCRIBE(diagnostic, SEVERITY_ERROR, span, pattern);
+    fail_with(diagnostic);
+}
+
+void fail(const char *pattern, ...) {
+    DESCRIBE(diagnostic, SEVERITY_ERROR, NO_SPAN, pattern);
+    fail_with(diagnostic);
+}
+
+void fail_limit(const char *pattern, ...) {
+    DESCRIBE(diagnostic, SEVERITY_LIMIT, NO_SPAN, pattern);
+    fail_with(diagnostic);
+}
+
+Diagnostic *attempt(void (*work)(void *context), void *context) {
+    Attempt *outer = innermost;
+    Attempt current = {.locate = outer ? outer->locate : NULL,
+                       .locate_context = outer ? outer->locate_context : NULL};
+    innermost = &current;
+    if (!setjmp(current.way_out)) work(context);
+    innermost = outer;
+    return current.raised;
+}
+
+void failure_locate_with(void (*locate)(Diagnostic *diagnostic, void *context), void *context) {
+    innermost->locate = locate;
+    innermost->locate_context = context;
+}

@@ -1,0 +1,57 @@
+// The one way to fail: raise a diagnostic, which jumps to the nearest `attempt`.
+// Never raise from inside GMP, or while holding memory that the collector does not own.
+#ifndef SUPPORT_FAILURE_H
+#define SUPPORT_FAILURE_H
+
+#include <stdnoreturn.h>
+
+#include "support/buffer.h"
+#include "support/memory.h"
+#include "support/source.h"
+
+typedef enum { SEVERITY_NOTICE, SEVERITY_ERROR, SEVERITY_LIMIT, SEVERITY_INTERRUPT } Severity;
+
+// Advice, and optionally the code to write, which is shown indented below it.
+typedef struct {
+    const char *text;
+    const char *code;
+} Help;
+
+// Another place that bears on the problem, such as the bracket left open.
+typedef struct {
+    Span span;
+    const char *text;
+} Remark;
+
+typedef struct {
+    Severity severity;
+    const char *message; // lower case, no full stop
+    Span span;
+    const char *label; // written beside the mark, or NULL
+    LIST(Remark) remarks;
+    LIST(Help) helps;
+    LIST(Remark) calls; // the calls that led there, innermost first, each with its function's name
+    bool is_unfinished; // more lines could mend it: the text ended too soon
+} Diagnostic;
+
+typedef LIST(const Diagnostic *) Diagnostics;
+
+Diagnostic *diagnostic_new(Severity severity, Span span, const char *pattern, ...)
+    PRINTF_LIKE(3, 4);
+void diagnostic_help(Diagnostic *diagnostic, const char *text, const char *code);
+
+noreturn void fail_with(Diagnostic *diagnostic);
+noreturn void fail_at(Span span, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+// These two know no place, and leave it to the locator.
+noreturn void fail(const char *pattern, ...) PRINTF_LIKE(1, 2);
+noreturn void fail_limit(const char *pattern, ...) PRINTF_LIKE(1, 2);
+
+// Runs `work`, and returns what it raised or NULL.
+Diagnostic *attempt(void (*work)(void *context), void *context);
+
+// Has `locate` add the place and the calls to whatever is raised, before the stack unwinds. It
+// lasts until the innermost `attempt` ends, and attempts within that one inherit it.
+void failure_locate_with(void (*locate)(Diagnostic *diagnostic, void *context), void *context);
+
+#endif

@@ -1,0 +1,38 @@
+// The stated limits, and the checkpoints at which long work can be stopped.
+#ifndef SUPPORT_LIMITS_H
+#define SUPPORT_LIMITS_H
+
+#include <signal.h>
+#include <stddef.h>
+#include <stdnoreturn.h>
+
+enum {
+    MAX_SOURCE_BYTES = 4 << 20,
+    MAX_NESTING = 5000, // the depth of a program's tree, in which a sum of N terms is N deep
+    MAX_CALL_DEPTH = 100000,
+    MAX_SEQUENCE_LENGTH = 10000000,
+    MAX_NUMBER_BITS = 1 << 20,
+    MAX_OUTCOMES = 100000000,
+    MAX_STATES = 10000000,
+};
+
+// Set by a signal handler to have the next checkpoint call the attendant.
+extern volatile sig_atomic_t attention_wanted;
+
+// The attendant shows progress, or raises a failure to stop the work.
+void limits_attend_with(void (*attendant)(void));
+void limits_attend(void);
+
+// Every loop that can run for more than a few milliseconds passes through here.
+static inline void checkpoint(void) {
+    if (__builtin_expect(attention_wanted, 0)) limits_attend();
+}
+
+void limit_memory(size_t bytes);
+noreturn void fail_out_of_memory(void);
+
+// Fails unless `bytes` more would fit under the memory limit. GMP aborts when malloc refuses, so
+// ask here before an operation on large numbers.
+void require_memory(size_t bytes);
+
+#endif

@@ -1,0 +1,48 @@
+// Collected memory. Everything belongs to the collector, so nothing is freed by hand and a failure
+// may jump out of any function. Running out of memory is a failure, never a NULL.
+#ifndef SUPPORT_MEMORY_H
+#define SUPPORT_MEMORY_H
+
+#include <stddef.h>
+
+// Starts the collector. Call it first, from the main thread.
+void memory_start(void);
+
+// Zeroed memory, which may hold pointers.
+void *allocate(size_t count, size_t size);
+
+// Memory that is neither zeroed nor searched for pointers.
+void *allocate_bytes(size_t count, size_t size);
+
+// Keeps the contents, and the kind of memory. NULL counts as an empty block from `allocate`.
+void *reallocate(void *block, size_t count, size_t size);
+
+#define NEW(Type) ((Type *)allocate(1, sizeof(Type)))
+#define NEW_ARRAY(Type, count) ((Type *)allocate(count, sizeof(Type)))
+#define NEW_BYTES(Type, count) ((Type *)allocate_bytes(count, sizeof(Type)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// A growing array, empty when zeroed.
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+// Appends an item. `list` is evaluated more than once, and the item must not change it.
+#define PUSH(list, ...)                                                                            \
+    do {                                                                                           \
+        if ((list).count == (list).capacity)                                                       \
+            (list).items = list_grow((list).items, &(list).capacity, sizeof(*(list).items));       \
+        (list).items[(list).count] = (__VA_ARGS__);                                                \
+        (list).count++;                                                                            \
+    } while (0)
+
+// Points `item` at each element of anything that has `items` and `count`.
+#define FOR_EACH(item, list)                                                                       \
+    for (__typeof__(&(list).items[0]) item = (list).items;                                         \
+         item && item != (list).items + (list).count; item++)
+
+void *list_grow(void *items, size_t *capacity, size_t size);
+
+#endif

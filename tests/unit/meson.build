@@ -1,0 +1,6 @@
+subdir('support')
+subdir('parser')
+subdir('dist')
+subdir('chain')
+subdir('eval')
+subdir('report')
