@@ -11,6 +11,7 @@
 _Static_assert(GMP_LIMB_BITS == 64 && GMP_NAIL_BITS == 0, "a limb must be a 64-bit word");
 
 typedef mp_limb_t Limb;
+typedef unsigned __int128 LimbPair;
 
 // A view of a number that someone else holds. The top limb is not zero; zero has no limbs.
 typedef struct {
@@ -45,11 +46,26 @@ static inline mpz_srcptr nat_as_mpz(Nat n, mpz_ptr storage) {
     return mpz_roinit_n(storage, n.size ? n.limbs : NAT_ONE.limbs, (mp_size_t)n.size);
 }
 
-int nat_compare(Nat a, Nat b);
-size_t nat_bits(Nat n);
+static inline int nat_compare(Nat a, Nat b) {
+    if (a.size != b.size) return a.size < b.size ? -1 : 1;
+    for (size_t i = a.size; i--;)
+        if (a.limbs[i] != b.limbs[i]) return a.limbs[i] < b.limbs[i] ? -1 : 1;
+    return 0;
+}
+
+static inline size_t nat_bits(Nat n) {
+    return n.size ? 64 * n.size - (size_t)__builtin_clzl(n.limbs[n.size - 1]) : 0;
+}
+
+static inline bool nat_is_one(Nat n) {
+    return n.size == 1 && n.limbs[0] == 1;
+}
+
+uint64_t word_gcd(uint64_t a, uint64_t b);
 
 // For error bounds, estimates and drawing, never for a probability that is printed.
 double nat_ratio(Nat a, Nat b);
+double nat_log2(Nat n);
 
 // These return numbers that never change.
 Nat nat_of(uint64_t n);
@@ -59,14 +75,53 @@ Nat nat_product(Nat a, Nat b);
 Nat nat_power(Nat base, uint64_t exponent);
 Nat nat_binomial(Nat n, uint64_t k);
 Nat nat_gcd(Nat a, Nat b);
+Nat nat_lcm(Nat a, Nat b);
+Nat nat_quotient(Nat a, Nat b); // rounded down
+Nat nat_power_of_two(size_t exponent);
 
 // No operand may be a view of the tally that is written.
 void tally_set(Tally *tally, Nat n);
 void tally_add(Tally *tally, Nat n);
+void tally_subtract(Tally *tally, Nat n); // at most what it holds
 void tally_set_product(Tally *tally, Nat a, Nat b);
 void tally_add_product(Tally *tally, Nat a, Nat b);
 
 // Sets the quotient, rounded down, and tells whether it was exact.
 bool tally_set_quotient(Tally *tally, Nat a, Nat b);
+
+void tally_set_power(Tally *tally, Nat base, uint64_t exponent);
+void tally_scale(Tally *tally, Limb factor);
+void tally_divide_exactly(Tally *tally, Limb divisor);
+
+// Makes room for `size` limbs, and keeps the value.
+void tally_reserve(Tally *tally, size_t size);
+
+// These work on a field of limbs, which must be wide enough for the result.
+static inline void limbs_set(Limb *field, size_t width, Nat n) {
+    for (size_t i = 0; i < width; i++) field[i] = i < n.size ? n.limbs[i] : 0;
+}
+
+static inline void limbs_carry(Limb *field, Limb carry) {
+    for (; carry; field++) carry = __builtin_add_overflow(*field, carry, field);
+}
+
+static inline void limbs_add(Limb *field, Nat n) {
+    if (n.size == 1)
+        limbs_carry(field, n.limbs[0]);
+    else if (n.size)
+        limbs_carry(field + n.size, mpn_add_n(field, field, n.limbs, (mp_size_t)n.size));
+}
+
+void limbs_add_long_product(Limb *field, Nat a, Nat b);
+
+static inline void limbs_add_product(Limb *field, Nat a, Nat b) {
+    if (a.size == 1 && b.size == 1) {
+        LimbPair sum = (LimbPair)a.limbs[0] * b.limbs[0] + field[0];
+        field[0] = (Limb)sum;
+        limbs_carry(field + 1, (Limb)(sum >> 64));
+    } else if (a.size && b.size) {
+        limbs_add_long_product(field, a, b);
+    }
+}
 
 #endif

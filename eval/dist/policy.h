@@ -5,11 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// The size budget: a total may have this many bits, and all the weights together this many times
+// as many.
+enum { MAX_EXACT_BITS = 1 << 15, FULL_SIZED_WEIGHTS = 1 << 13 };
+
 typedef struct {
     bool plain;    // take no shortcut
     bool exact;    // never round
     size_t bits;   // what weights are rounded to, once past the size budget
     double cutoff; // an endless loop is followed until less than this is unfinished
+    size_t budget; // the most bits in an exact total, or 0 for MAX_EXACT_BITS
 } Policy;
 
 #define DEFAULT_POLICY ((Policy){.bits = 128, .cutoff = 1e-20})
@@ -19,5 +24,8 @@ extern Policy policy;
 // Whether `count` weights of `bits` each are to be rounded. Weights that are already rounded have
 // a far smaller budget, since there is no exactness left to pay for.
 bool past_budget(double count, double bits, bool is_rounded);
+
+// The bits that `count` weights are rounded to. A few weights can afford more than `policy.bits`.
+size_t rounded_bits(double count);
 
 #endif

@@ -1,0 +1,271 @@
+#include "eval/dist/natural.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "support/limits.h"
+#include "support/memory.h"
+
+enum {
+    STACK_LIMBS = 256,     // scratch of this size is not worth allocating
+    LARGE_LIMBS = 1 << 14, // from here on, GMP's own scratch counts toward the memory limit
+    SCHOOLBOOK_LIMBS = 24,
+};
+
+static const Limb ONE = 1;
+const Nat NAT_ONE = {&ONE, 1};
+
+static void require_scratch(size_t limbs) {
+    enum { SCRATCH_PER_LIMB = 5 };
+    if (limbs < LARGE_LIMBS) return;
+    checkpoint();
+    require_memory(SCRATCH_PER_LIMB * limbs * sizeof(Limb));
+}
+
+static Limb *scratch(size_t size, Limb stack[STACK_LIMBS]) {
+    return size <= STACK_LIMBS ? stack : NEW_BYTES(Limb, size);
+}
+
+// Fills a.size + b.size limbs. Neither is zero.
+static void multiply(Limb *product, Nat a, Nat b) {
+    if (a.size < b.size) {
+        multiply(product, b, a);
+    } else if (b.size == 1) {
+        product[a.size] = mpn_mul_1(product, a.limbs, (mp_size_t)a.size, b.limbs[0]);
+    } else {
+        require_scratch(a.size + b.size);
+        mpn_mul(product, a.limbs, (mp_size_t)a.size, b.limbs, (mp_size_t)b.size);
+    }
+}
+
+void limbs_add_long_product(Limb *field, Nat a, Nat b) {
+    if (a.size < b.size) {
+        limbs_add_long_product(field, b, a);
+    } else if (b.size <= SCHOOLBOOK_LIMBS) {
+        for (size_t i = 0; i < b.size; i++)
+            limbs_carry(field + i + a.size,
+                        mpn_addmul_1(field + i, a.limbs, (mp_size_t)a.size, b.limbs[i]));
+    } else {
+        Limb stack[STACK_LIMBS], *product = scratch(a.size + b.size, stack);
+        multiply(product, a, b);
+        limbs_add(field, nat_view(product, a.size + b.size));
+    }
+}
+
+uint64_t word_gcd(uint64_t a, uint64_t b) {
+    Limb limb = a;
+    return a && b ? mpn_gcd_1(&limb, 1, b) : a | b;
+}
+
+// The number over 2 ^ (64 × (size - 1)).
+static double leading(Nat n) {
+    return (double)n.limbs[n.size - 1] + (n.size > 1 ? (double)n.limbs[n.size - 2] * 0x1p-64 : 0);
+}
+
+double nat_ratio(Nat a, Nat b) {
+    if (!a.size) return 0;
+    double ratio = leading(a) / leading(b);
+    return a.size == b.size ? ratio : scalbln(ratio, 64 * ((long)a.size - (long)b.size));
+}
+
+double nat_log2(Nat n) {
+    return log2(leading(n)) + 64 * (double)(n.size - 1);
+}
+
+Nat nat_of(uint64_t n) {
+    Limb limb = n;
+    return nat_copy(nat_view(&limb, 1));
+}
+
+Nat nat_copy(Nat n) {
+    if (!n.size) return (Nat){NULL, 0};
+    if (nat_is_one(n)) return NAT_ONE;
+    return (Nat){memcpy(NEW_BYTES(Limb, n.size), n.limbs, n.size * sizeof(Limb)), n.size};
+}
+
+Nat nat_of_mpz(mpz_srcptr n) {
+    return nat_copy((Nat){mpz_limbs_read(n), mpz_size(n)});
+}
+
+Nat nat_product(Nat a, Nat b) {
+    Tally product = {0};
+    tally_set_product(&product, a, b);
+    return tally_view(&product);
+}
+
+Nat nat_quotient(Nat a, Nat b) {
+    Tally quotient = {0};
+    tally_set_quotient(&quotient, a, b);
+    return tally_view(&quotient);
+}
+
+Nat nat_power(Nat base, uint64_t exponent) {
+    Tally power = {0};
+    tally_set_power(&power, base, exponent);
+    return tally_view(&power);
+}
+
+Nat nat_power_of_two(size_t exponent) {
+    size_t size = exponent / 64 + 1;
+    Limb *limbs = memset(NEW_BYTES(Limb, size), 0, size * sizeof(Limb));
+    limbs[size - 1] = (Limb)1 << exponent % 64;
+    return (Nat){limbs, size};
+}
+
+// Makes room before GMP allocates, since a failure afterwards would leak GMP's result.
+static void reserve_bits(Tally *tally, double bits) {
+    if (bits > 0x1p36) fail_out_of_memory();
+    size_t size = (size_t)(bits / 64) + 2;
+    require_scratch(size);
+    tally_reserve(tally, size);
+}
+
+static Nat take_result(Tally *tally, mpz_ptr result) {
+    tally_set(tally, (Nat){mpz_limbs_read(result), mpz_size(result)});
+    mpz_clear(result);
+    return tally_view(tally);
+}
+
+Nat nat_binomial(Nat n, uint64_t k) {
+    Limb limb = k;
+    if (nat_compare(n, nat_view(&limb, 1)) < 0) return nat_of(0);
+    if (n.size == 1 && n.limbs[0] - k < k) k = n.limbs[0] - k;
+    if (!k) return NAT_ONE;
+    Tally tally = {0};
+    reserve_bits(&tally, (double)k * (nat_log2(n) - log2((double)k) + M_LOG2E)); // (en / k) ^ k
+    mpz_t result, storage;
+    mpz_init(result);
+    if (n.size == 1)
+        mpz_bin_uiui(result, n.limbs[0], k);
+    else
+        mpz_bin_ui(result, nat_as_mpz(n, storage), k);
+    return take_result(&tally, result);
+}
+
+Nat nat_gcd(Nat a, Nat b) {
+    if (a.size < b.size) return nat_gcd(b, a);
+    if (!b.size) return nat_copy(a);
+    if (b.size == 1) return nat_of(mpn_gcd_1(a.limbs, (mp_size_t)a.size, b.limbs[0]));
+    Tally tally = {0};
+    require_scratch(a.size);
+    tally_reserve(&tally, b.size);
+    mpz_t result, left, right;
+    mpz_init(result);
+    mpz_gcd(result, nat_as_mpz(a, left), nat_as_mpz(b, right));
+    return take_result(&tally, result);
+}
+
+Nat nat_lcm(Nat a, Nat b) {
+    return nat_product(nat_quotient(a, nat_gcd(a, b)), b);
+}
+
+void tally_reserve(Tally *tally, size_t size) {
+    if (size <= tally->capacity) return;
+    size_t capacity = size + tally->capacity / 2;
+    Limb *limbs = NEW_BYTES(Limb, capacity);
+    if (tally->size) memcpy(limbs, tally->limbs, tally->size * sizeof(Limb));
+    tally->limbs = limbs;
+    tally->capacity = capacity;
+}
+
+static void trim(Tally *tally, size_t size) {
+    tally->size = nat_view(tally->limbs, size).size;
+}
+
+// Pads with zeros until any number of `size` limbs can be added. Returns the padded size.
+static size_t pad_for_sum(Tally *tally, size_t size) {
+    size = (size > tally->size ? size : tally->size) + 1;
+    tally_reserve(tally, size);
+    for (size_t i = tally->size; i < size; i++) tally->limbs[i] = 0;
+    return size;
+}
+
+void tally_set(Tally *tally, Nat n) {
+    tally_reserve(tally, n.size);
+    if (n.size == 1)
+        tally->limbs[0] = n.limbs[0];
+    else if (n.size)
+        memcpy(tally->limbs, n.limbs, n.size * sizeof(Limb));
+    tally->size = n.size;
+}
+
+void tally_add(Tally *tally, Nat n) {
+    size_t size = pad_for_sum(tally, n.size);
+    limbs_add(tally->limbs, n);
+    trim(tally, size);
+}
+
+void tally_subtract(Tally *tally, Nat n) {
+    if (!n.size) return;
+    mpn_sub(tally->limbs, tally->limbs, (mp_size_t)tally->size, n.limbs, (mp_size_t)n.size);
+    trim(tally, tally->size);
+}
+
+void tally_set_product(Tally *tally, Nat a, Nat b) {
+    tally->size = 0;
+    if (!a.size || !b.size) return;
+    size_t size = a.size + b.size;
+    tally_reserve(tally, size);
+    if (size == 2) {
+        LimbPair product = (LimbPair)a.limbs[0] * b.limbs[0];
+        tally->limbs[0] = (Limb)product;
+        tally->limbs[1] = (Limb)(product >> 64);
+    } else {
+        multiply(tally->limbs, a, b);
+    }
+    tally->size = size - !tally->limbs[size - 1];
+}
+
+void tally_add_product(Tally *tally, Nat a, Nat b) {
+    size_t size = pad_for_sum(tally, a.size + b.size);
+    limbs_add_product(tally->limbs, a, b);
+    trim(tally, size);
+}
+
+bool tally_set_quotient(Tally *tally, Nat a, Nat b) {
+    tally->size = 0;
+    if (a.size < b.size) return !a.size;
+    size_t size = a.size - b.size + 1;
+    tally_reserve(tally, size);
+    Limb stack[STACK_LIMBS], *remainder = scratch(b.size, stack);
+    if (a.size == 1) {
+        tally->limbs[0] = a.limbs[0] / b.limbs[0];
+        remainder[0] = a.limbs[0] % b.limbs[0];
+    } else {
+        require_scratch(a.size);
+        mpn_tdiv_qr(tally->limbs, remainder, 0, a.limbs, (mp_size_t)a.size, b.limbs,
+                    (mp_size_t)b.size);
+    }
+    trim(tally, size);
+    return !nat_view(remainder, b.size).size;
+}
+
+void tally_set_power(Tally *tally, Nat base, uint64_t exponent) {
+    if (!exponent || !base.size || nat_is_one(base)) {
+        tally_set(tally, exponent ? base : NAT_ONE);
+    } else if (exponent <= 64 && exponent * nat_bits(base) <= 64) {
+        Limb power = 1;
+        while (exponent--) power *= base.limbs[0];
+        tally_set(tally, (Nat){&power, 1});
+    } else {
+        reserve_bits(tally, nat_log2(base) * (double)exponent);
+        mpz_t result, storage;
+        mpz_init(result);
+        mpz_pow_ui(result, nat_as_mpz(base, storage), exponent);
+        take_result(tally, result);
+    }
+}
+
+void tally_scale(Tally *tally, Limb factor) {
+    if (!tally->size) return;
+    tally_reserve(tally, tally->size + 1);
+    tally->limbs[tally->size] =
+        mpn_mul_1(tally->limbs, tally->limbs, (mp_size_t)tally->size, factor);
+    trim(tally, tally->size + 1);
+}
+
+void tally_divide_exactly(Tally *tally, Limb divisor) {
+    if (!tally->size) return;
+    mpn_divexact_1(tally->limbs, tally->limbs, (mp_size_t)tally->size, divisor);
+    trim(tally, tally->size);
+}
