@@ -36,6 +36,11 @@ static inline Nat dist_weight(const Dist *dist, size_t index) {
     return nat_view(dist->weights + index * dist->stride, dist->width);
 }
 
+// The highest outcome listed.
+static inline int64_t dist_last(const Dist *dist) {
+    return dist_outcome(dist, dist->count - 1);
+}
+
 const Dist *dist_empty(void);
 
 // A fair die numbered `first` to `last`, in constant time and space.
@@ -57,7 +62,8 @@ void dist_moment(const Dist *dist, unsigned power, mpz_ptr sum);
 // `op` on independent rolls of `a` and `b`. A plain number is a range of one.
 const Dist *dist_combine(Operator op, const Dist *a, const Dist *b);
 
-// Outcome number i becomes images[i], in any order and with repeats.
+// Outcome number i becomes images[i], in any order and with repeats. Weights over a total of one
+// limb are only added up, so they can count cards.
 const Dist *dist_map(const Dist *dist, const int64_t *images);
 
 // `count` dice of one kind.

@@ -95,12 +95,7 @@ static void widen(Ledger *ledger, size_t size) {
     size_t old = ledger->sums.width, width = size + 1 + old / 4;
     if (size < old) return;
     reserve_limbs(ledger, ledger->sums.count * width);
-    Limb *limbs = ledger->sums.limbs;
-    for (size_t i = ledger->sums.count; i--;) {
-        memmove(limbs + i * width, limbs + i * old, old * sizeof(Limb));
-        memset(limbs + i * width + old, 0, (width - old) * sizeof(Limb));
-    }
-    ledger->sums.width = width;
+    weights_widen(&ledger->sums, width);
 }
 
 static void update_account(Ledger *ledger, size_t account) {
@@ -136,7 +131,7 @@ double ledger_align(Ledger *ledger) {
 // The accounts must be up to date.
 static void round_accounts(Ledger *ledger, size_t bits) {
     if (bits >= nat_bits(ledger->total)) widen(ledger, ledger->sums.width + bits / 64 + 1);
-    weights_round(ledger->sums, ledger->total, bits);
+    weights_round(ledger->sums, ledger->sums, ledger->total, bits);
     set_total(ledger, nat_power_of_two(bits));
 }
 

@@ -1,5 +1,6 @@
 // Builds a distribution from outcomes and other distributions, each with its chance. The chances
-// need not add up to 1: the result is rescaled, and its error bound with it.
+// need not add up to 1: the result is rescaled, and its error bound with it. Outcomes whose
+// chances share a total of one limb keep their weights, so those can count cards.
 #ifndef EVAL_DIST_MIXER_H
 #define EVAL_DIST_MIXER_H
 

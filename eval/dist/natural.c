@@ -26,15 +26,17 @@ static Limb *scratch(size_t size, Limb stack[STACK_LIMBS]) {
     return size <= STACK_LIMBS ? stack : NEW_BYTES(Limb, size);
 }
 
-// Fills a.size + b.size limbs. Neither is zero.
-static void multiply(Limb *product, Nat a, Nat b) {
+void limbs_set_product(Limb *product, Nat a, Nat b) {
     if (a.size < b.size) {
-        multiply(product, b, a);
+        limbs_set_product(product, b, a);
     } else if (b.size == 1) {
         product[a.size] = mpn_mul_1(product, a.limbs, (mp_size_t)a.size, b.limbs[0]);
     } else {
         require_scratch(a.size + b.size);
-        mpn_mul(product, a.limbs, (mp_size_t)a.size, b.limbs, (mp_size_t)b.size);
+        if (a.limbs == b.limbs && a.size == b.size)
+            mpn_sqr(product, a.limbs, (mp_size_t)a.size);
+        else
+            mpn_mul(product, a.limbs, (mp_size_t)a.size, b.limbs, (mp_size_t)b.size);
     }
 }
 
@@ -47,7 +49,7 @@ void limbs_add_long_product(Limb *field, Nat a, Nat b) {
                         mpn_addmul_1(field + i, a.limbs, (mp_size_t)a.size, b.limbs[i]));
     } else {
         Limb stack[STACK_LIMBS], *product = scratch(a.size + b.size, stack);
-        multiply(product, a, b);
+        limbs_set_product(product, a, b);
         limbs_add(field, nat_view(product, a.size + b.size));
     }
 }
@@ -211,7 +213,7 @@ void tally_set_product(Tally *tally, Nat a, Nat b) {
         tally->limbs[0] = (Limb)product;
         tally->limbs[1] = (Limb)(product >> 64);
     } else {
-        multiply(tally->limbs, a, b);
+        limbs_set_product(tally->limbs, a, b);
     }
     tally->size = size - !tally->limbs[size - 1];
 }

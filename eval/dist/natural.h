@@ -61,6 +61,11 @@ static inline bool nat_is_one(Nat n) {
     return n.size == 1 && n.limbs[0] == 1;
 }
 
+// The number over 2 ^ (64 × count), rounded down.
+static inline Nat nat_without_low_limbs(Nat n, size_t count) {
+    return n.size > count ? (Nat){n.limbs + count, n.size - count} : (Nat){NULL, 0};
+}
+
 uint64_t word_gcd(uint64_t a, uint64_t b);
 
 // For error bounds, estimates and drawing, never for a probability that is printed.
@@ -111,6 +116,9 @@ static inline void limbs_add(Limb *field, Nat n) {
     else if (n.size)
         limbs_carry(field + n.size, mpn_add_n(field, field, n.limbs, (mp_size_t)n.size));
 }
+
+// Fills a.size + b.size limbs. Neither factor is zero.
+void limbs_set_product(Limb *product, Nat a, Nat b);
 
 void limbs_add_long_product(Limb *field, Nat a, Nat b);
 

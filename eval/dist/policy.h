@@ -19,6 +19,9 @@ typedef struct {
 
 #define DEFAULT_POLICY ((Policy){.bits = 128, .cutoff = 1e-20})
 
+// The plain path gives way to a shortcut where it would take more steps than this.
+#define PLAIN_STEPS 1e8
+
 extern Policy policy;
 
 // Whether `count` weights of `bits` each are to be rounded. Weights that are already rounded have

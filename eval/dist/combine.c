@@ -1,0 +1,88 @@
+// Picks the kernel for an operation, and carries errors and ends through it.
+#include "eval/dist/combine.h"
+
+#include <math.h>
+
+#include "eval/dist/bins.h"
+#include "eval/dist/ends.h"
+#include "eval/dist/policy.h"
+#include "eval/dist/sum.h"
+#include "support/limits.h"
+
+static bool is_number(const Dist *dist) {
+    return dist->count == 1 && !dist_is_rounded(dist) && !dist->is_partial;
+}
+
+// Whether `die op number` only renames the outcomes, in their order or its reverse.
+static bool renames(Operator op, const Dist *number) {
+    return is_number(number) &&
+           (op == OP_ADD || op == OP_SUBTRACT || (op == OP_MULTIPLY && number->first));
+}
+
+static const Dist *truth_of(const Dist *dist) {
+    if (!dist->is_partial && dist->first >= 0 && dist_last(dist) <= 1) return dist;
+    return dist_combine(OP_UNEQUAL, dist, dist_range(0, 0));
+}
+
+static double likely_count(Operator op, const Dist *a, const Dist *b) {
+    if (is_comparison(op) || op == OP_AND || op == OP_OR) return 2;
+    if (op == OP_MULTIPLY || op == OP_POWER) return (double)a->count * (double)b->count / 4;
+    return fmax((double)a->count, (double)b->count);
+}
+
+static bool run_kernel(Operator op, const Dist *a, const Dist *b, Draft *result) {
+    // Even the plain path does not go through billions of pairs.
+    bool by_pairs = policy.plain && (double)a->count * (double)b->count < PLAIN_STEPS;
+    if (!by_pairs && is_comparison(op))
+        *result = combine_comparison(op, a, b);
+    else if (!by_pairs && (op == OP_HIGHER || op == OP_LOWER))
+        *result = combine_extreme(op, a, b);
+    else
+        return combine_pairs(op, a, b, result);
+    return true;
+}
+
+const Dist *dist_combine(Operator op, const Dist *a, const Dist *b) {
+    if (!policy.plain) {
+        if (renames(op, b))
+            return op == OP_MULTIPLY ? dist_affine(a, b->first, 0)
+                                     : dist_affine(a, 1, op == OP_ADD ? b->first : -b->first);
+        if (renames(op, a))
+            return op == OP_SUBTRACT ? dist_affine(b, -1, a->first) : dist_combine(op, b, a);
+        if (op == OP_AND || op == OP_OR) a = truth_of(a), b = truth_of(b);
+    }
+    if (op == OP_ADD) return dist_sum(a, b);
+    if (op == OP_SUBTRACT) return dist_sum(a, dist_affine(b, -1, 0));
+
+    a = dist_reduced(a), b = dist_reduced(b);
+    double count = likely_count(op, a, b);
+    if (a->count > 1 && b->count > 1 &&
+        past_budget(count, (double)(nat_bits(a->total) + nat_bits(b->total)),
+                    a->error + b->error > 0))
+        a = dist_rounded(a, rounded_bits(count)), b = dist_rounded(b, rounded_bits(count));
+    Draft draft;
+    if (!run_kernel(op, a, b, &draft)) return NULL;
+    draft.error = a->error + b->error;
+    Dist *result = draft_settle(draft);
+    dist_derive_ends(result, op, a, b);
+    return result;
+}
+
+const Dist *dist_map(const Dist *dist, const int64_t *images) {
+    int64_t least = images[0], most = least;
+    for (size_t i = 1; i < dist->count; i++) {
+        if (images[i] < least) least = images[i];
+        if (images[i] > most) most = images[i];
+    }
+    if (!is_small(least) || !is_small(most)) return NULL;
+    Bins bins = bins_new(least, most, (double)dist->count, dist->total);
+    for (size_t i = 0; i < dist->count; i++) {
+        checkpoint();
+        limbs_add(bins_at(&bins, images[i]), dist_weight(dist, i));
+    }
+    Draft draft = bins_draft(&bins);
+    draft.error = dist->error;
+    Dist *result = draft_settle(draft);
+    if (dist->is_partial) dist_set_ends(result, ends_by_likelihood(result));
+    return result;
+}

@@ -1,0 +1,176 @@
+// Totals in which the number of dice is itself rolled.
+#include "eval/dist/dist.h"
+
+#include <math.h>
+
+#include "eval/dist/bins.h"
+#include "eval/dist/ends.h"
+#include "eval/dist/mix.h"
+#include "eval/dist/policy.h"
+#include "eval/dist/polynomial.h"
+#include "eval/dist/sum.h"
+#include "support/limits.h"
+#include "support/memory.h"
+
+typedef struct {
+
+    Multiplier die;
+    Workspace workspace;
+} Compound;
+
+static const Dist *total_of(int64_t count, const Dist *die) {
+    return dist_total(&(Dice){count, die}, 1);
+}
+
+// Horner's rule takes a pass for each die. Halving takes a few long multiplications in all.
+static bool horner_pays(const Compound *compound, const Dist *counts) {
+    const Dist *die = compound->die.die;
+    double dice = (double)dist_span(counts),
+           bits = dice * nat_log2(die->total) + nat_log2(counts->total);
+    double reach = fmax((double)dist_last(die), 0) - fmin((double)die->first, 0);
+    double fields = dice * reach / (double)compound->die.step;
+    return !policy.plain && dice * multiplier_cost(&compound->die) < 600 &&
+           fields < 8 * (double)counts->count * (double)die->count &&
+           !past_budget(fields, bits / 2, dist_is_rounded(die));
+}
+
+static Dist *compound_by_horner(Compound *compound, const Dist *counts) {
+    const Dist *die = compound->die.die;
+    size_t terms = (size_t)dist_span(counts) + 1;
+    Tally *coefficients = NEW_ARRAY(Tally, terms), power = {0};
+    for (size_t i = 0; i < counts->count; i++) {
+        int64_t count = dist_outcome(counts, i);
+        tally_set_power(&power, die->total, (uint64_t)(dist_last(counts) - count));
+        tally_set_product(&coefficients[count - counts->first], dist_weight(counts, i),
+                          tally_view(&power));
+    }
+    Draft draft = polynomial_compose(&compound->workspace, coefficients, terms, &compound->die, 0);
+    draft.weights = weights_copy(draft.weights, draft.weights.width);
+    draft.total = nat_copy(draft.total);
+    draft.error = (double)dist_span(counts) * die->error;
+    return draft_settle(draft);
+}
+
+static Dist slice_with_mass(const Dist *dist, size_t from, size_t to) {
+    Tally mass = {0};
+    dist_add_mass(dist, from, to, &mass);
+    return dist_slice(dist, from, to - from, tally_view(&mass));
+}
+
+// The total of the dice that these counts roll beyond `rolled`, which is at most the first count.
+static const Dist *total_beyond(Compound *compound, const Dist *counts, int64_t rolled) {
+    const Dist *sure = total_of(counts->first - rolled, compound->die.die), *rest = NULL;
+    if (counts->count == 1) return sure;
+    if (horner_pays(compound, counts)) {
+        rest = compound_by_horner(compound, counts);
+    } else {
+        Dist low = slice_with_mass(counts, 0, counts->count / 2);
+        Dist high = slice_with_mass(counts, counts->count / 2, counts->count);
+        Ingredient halves[] = {{total_beyond(compound, &low, counts->first), low.total},
+                               {total_beyond(compound, &high, counts->first), high.total}};
+        rest = dist_mix(halves, 2, 0);
+    }
+    return counts->first == rolled ? rest : dist_sum(rest, sure);
+}
+
+static Ingredient total_of_counts(const Dist *counts, const Dist *die) {
+    int64_t step = (int64_t)word_gcd((uint64_t)dist_step(die), magnitude(die->first));
+    Compound compound = {.die = multiplier_of(die, step ? step : 1)};
+    return (Ingredient){total_beyond(&compound, counts, 0), counts->total};
+}
+
+const Dist *dist_total_of_rolled_count(const Dist *counts, const Dist *die) {
+    if (counts->count == 1 && !dist_is_rounded(counts))
+        return total_of((int64_t)magnitude(counts->first),
+                        counts->first < 0 ? dist_affine(die, -1, 0) : die);
+    if (die->count == 1 && !dist_is_rounded(die)) return dist_combine(OP_MULTIPLY, counts, die);
+    int64_t most = dist_last(counts) > -counts->first ? dist_last(counts) : -counts->first;
+    if (!end_at((__int128)most * die->first).is_known ||
+        !end_at((__int128)most * dist_last(die)).is_known)
+        return NULL;
+
+    counts = dist_reduced(counts), die = dist_reduced(die);
+    double outcomes = (double)most * (double)(die->count - 1) + (double)counts->count;
+    double bits = (double)most * nat_log2(die->total) + nat_log2(counts->total);
+    if (past_budget(outcomes, bits, counts->error + die->error > 0)) {
+        counts = dist_trimmed(counts, rounded_bits(outcomes));
+        die = dist_loosened(die);
+    }
+    Ingredient signs[2];
+    size_t count = 0, negatives = dist_rank(counts, 0);
+    if (negatives) {
+        Dist part = slice_with_mass(counts, 0, negatives);
+        signs[count++] = total_of_counts(dist_affine(&part, -1, 0), dist_affine(die, -1, 0));
+    }
+    if (negatives < counts->count) {
+        Dist part = slice_with_mass(counts, negatives, counts->count);
+        signs[count++] = total_of_counts(&part, die);
+    }
+    Dist *total = dist_mix(signs, count, counts->error);
+    if (total->is_partial || counts->is_partial || die->is_partial)
+        dist_set_ends(total, ends_of_product(counts, die));
+    return total;
+}
+
+static Ends exploded_ends(const Dist *die, int64_t depth) {
+    End highest = die->most;
+    if (highest.is_known && highest.outcome < 0) return (Ends){UNKNOWN_END, UNKNOWN_END};
+    bool is_rising = highest.is_known || dist_last(die) >= 0;
+    return (Ends){is_rising ? die->least : UNKNOWN_END, end_affine(highest, depth + 1, 0)};
+}
+
+// After k explosions each other face has a weight of (its own) × top^k × total^(depth - k). Past
+// the budget the first such factor is a power of two, and each is off by at most k units.
+static Draft explode_listed(const Dist *die, int64_t depth) {
+    int64_t top = dist_last(die), rise = depth * top;
+    double additions = ((double)depth + 1) * (double)(die->count - 1) + 1;
+    require_outcomes(additions);
+    bool is_rough =
+        past_budget(additions, ((double)depth + 1) * nat_log2(die->total), dist_is_rounded(die));
+    size_t bits = rounded_bits(additions);
+    if (is_rough) die = dist_rounded(die, bits);
+    Tally factor = {0}, product = {0};
+    tally_set(&factor, is_rough ? nat_power_of_two(bits) : nat_power(die->total, (uint64_t)depth));
+
+    // Rough factors may overshoot, so the fields have a bit to spare.
+    Nat total =
+        nat_product(is_rough ? nat_power_of_two(bits + 1) : tally_view(&factor), die->total);
+    Bins bins =
+        bins_new(die->first + (rise < 0 ? rise : 0), top + (rise > 0 ? rise : 0), additions, total);
+    Dist others = dist_slice(die, 0, die->count - 1, die->total);
+    Nat top_weight = dist_weight(die, die->count - 1);
+    for (int64_t k = 0; k < depth; k++) {
+        checkpoint();
+        bins_add_dist(&bins, &others, k * top, tally_view(&factor));
+        tally_set_product(&product, tally_view(&factor), top_weight);
+        tally_set_quotient(&factor, tally_view(&product), die->total);
+        if (!factor.size) tally_set(&factor, NAT_ONE);
+    }
+    bins_add_dist(&bins, die, rise, tally_view(&factor));
+
+    Draft draft = bins_draft(&bins);
+    double rolls = (double)depth + 1;
+    draft.error = die->error * fmin(rolls, 2 / (1 - nat_ratio(top_weight, die->total) + 1e-15));
+    if (is_rough) {
+        draft.total = weights_sum(draft.weights);
+        draft.error += rounding_error(rolls * rolls, bits);
+    }
+    return draft;
+}
+
+const Dist *dist_explode(const Dist *die, int64_t depth) {
+    if (depth <= 0) return die;
+    __int128 rise = (__int128)depth * dist_last(die);
+    if (!end_at(rise + die->first).is_known || !end_at(rise + dist_last(die)).is_known) return NULL;
+    Dist *result = NULL;
+    if (!die->most.is_known || die->most.outcome != dist_last(die)) {
+        result = dist_copy(die); // the face that explodes is among those left out
+    } else if (die->count == 1) {
+        result = dist_affine(die, 1, (int64_t)rise);
+        result->error = fmin(die->error * ((double)depth + 1), 1);
+    } else {
+        result = draft_settle(explode_listed(dist_reduced(die), depth));
+    }
+    if (die->is_partial) dist_set_ends(result, exploded_ends(die, depth));
+    return result;
+}

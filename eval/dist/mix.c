@@ -1,0 +1,124 @@
+#include "eval/dist/mix.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "eval/dist/bins.h"
+#include "eval/dist/ends.h"
+#include "eval/dist/policy.h"
+#include "support/limits.h"
+#include "support/memory.h"
+
+typedef struct {
+    const Ingredient *ingredients;
+    size_t count;
+    Nat weight; // of them all
+    int64_t least, most;
+    double additions, outcomes, error;
+} Recipe;
+
+static Recipe size_up(const Ingredient *ingredients, size_t count, double error) {
+    Recipe recipe = {ingredients, count, .least = SMALL_MAX, .most = -SMALL_MAX, .error = error};
+    Tally weight = {0};
+    for (const Ingredient *part = ingredients; part < ingredients + count; part++) {
+        tally_add(&weight, part->weight);
+        if (part->dist->first < recipe.least) recipe.least = part->dist->first;
+        if (dist_last(part->dist) > recipe.most) recipe.most = dist_last(part->dist);
+        recipe.additions += (double)part->dist->count;
+    }
+    recipe.weight = tally_view(&weight);
+    recipe.outcomes = fmin(recipe.additions, (double)(recipe.most - recipe.least) + 1);
+    for (const Ingredient *part = ingredients; part < ingredients + count; part++)
+        if (dist_is_rounded(part->dist))
+            recipe.error +=
+                fmax(part->dist->error * nat_ratio(part->weight, recipe.weight), DBL_MIN);
+    return recipe;
+}
+
+// What each unit of an ingredient's own weights is worth, in lowest terms.
+static Chance unit_of(const Ingredient *part) {
+    Chance unit = {part->weight, part->dist->total};
+    if (nat_is_one(unit.weight) || (unit.weight.size == 1 && unit.total.size > 2)) return unit;
+    Nat factor = nat_gcd(unit.weight, unit.total);
+    if (nat_is_one(factor)) return unit;
+    return (Chance){nat_quotient(unit.weight, factor), nat_quotient(unit.total, factor)};
+}
+
+// Works out one common total first, so that each weight is scaled once. False if that is too large.
+static bool mix_exactly(const Recipe *recipe, Draft *result) {
+    Chance *units = NEW_ARRAY(Chance, recipe->count);
+    Nat common = NAT_ONE;
+    Tally quotient = {0}, factor = {0};
+    for (size_t i = 0; i < recipe->count; i++) {
+        checkpoint();
+        units[i] = unit_of(&recipe->ingredients[i]);
+        if (tally_set_quotient(&quotient, common, units[i].total)) continue;
+        common = tally_set_quotient(&quotient, units[i].total, common)
+                     ? units[i].total
+                     : nat_lcm(common, units[i].total);
+        // Mixing with rounded factors takes about twice the rounded bits too.
+        double bits = (double)(nat_bits(common) + nat_bits(recipe->weight)) -
+                      (double)rounded_bits(recipe->outcomes);
+        if (past_budget(recipe->outcomes, bits, recipe->error > 0)) return false;
+    }
+    Bins bins = bins_new(recipe->least, recipe->most, recipe->additions,
+                         nat_product(common, recipe->weight));
+    for (size_t i = 0; i < recipe->count; i++) {
+        checkpoint();
+        tally_set_quotient(&quotient, common, units[i].total);
+        tally_set_product(&factor, tally_view(&quotient), units[i].weight);
+        bins_add_dist(&bins, recipe->ingredients[i].dist, 0, tally_view(&factor));
+    }
+    *result = bins_draft(&bins);
+    return true;
+}
+
+// Each ingredient is scaled by a whole factor that is at most one off.
+static Draft mix_roughly(const Recipe *recipe) {
+    size_t bits = rounded_bits(recipe->outcomes);
+    Nat whole = nat_power_of_two(2 * bits + 1);
+    Bins bins = bins_new(recipe->least, recipe->most, recipe->additions, whole);
+    Tally share = {0}, divisor = {0}, factor = {0};
+    double error = rounding_error((double)recipe->count, bits - 1);
+    for (const Ingredient *part = recipe->ingredients; part < recipe->ingredients + recipe->count;
+         part++) {
+        checkpoint();
+        const Dist *dist = dist_rounded(part->dist, bits);
+        if (dist != part->dist)
+            error +=
+                rounding_error((double)dist->count, bits) * nat_ratio(part->weight, recipe->weight);
+        tally_set_product(&share, part->weight, whole);
+        tally_set_product(&divisor, recipe->weight, dist->total);
+        tally_set_quotient(&factor, tally_view(&share), tally_view(&divisor));
+        bins_add_dist(&bins, dist, 0, factor.size ? tally_view(&factor) : NAT_ONE);
+    }
+    Draft draft = bins_draft(&bins);
+    draft.total = weights_sum(draft.weights);
+    draft.error = error;
+    return draft;
+}
+
+static void derive_ends(Dist *mixture, const Ingredient *ingredients, size_t count) {
+    Ends ends = {mixture->least, mixture->most};
+    for (const Ingredient *part = ingredients; part < ingredients + count; part++) {
+        if (!part->dist->is_partial) continue;
+        ends.least = end_apply(OP_LOWER, ends.least, part->dist->least);
+        ends.most = end_apply(OP_HIGHER, ends.most, part->dist->most);
+        dist_set_ends(mixture, ends);
+    }
+}
+
+Dist *dist_mix(const Ingredient *ingredients, size_t count, double error) {
+    if (count == 1) {
+        Dist *only = dist_copy(ingredients->dist);
+        only->error = fmin(only->error + error, 1);
+        return only;
+    }
+    Recipe recipe = size_up(ingredients, count, error);
+    Draft draft;
+    if (!mix_exactly(&recipe, &draft)) draft = mix_roughly(&recipe);
+    draft.error += recipe.error;
+    Dist *mixture = draft_settle(draft);
+    derive_ends(mixture, ingredients, count);
+    return mixture;
+}
