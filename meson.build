@@ -22,12 +22,21 @@ add_project_arguments(
   language: 'c',
 )
 
-# Each shared library costs a tenth of a millisecond at start-up, which is most of a one-liner.
-static = get_option('static')
+# Loading shared libraries would take longer than a one-liner does.
+static = (
+  get_option('static')
+  and get_option('b_sanitize') == 'none'
+  and cc.links(
+    'int main(void) { return 0; }',
+    args: ['-static', '-lgc', '-lgmp', '-lutf8proc', '-ledit', '-lm'],
+    name: 'the static libraries',
+  )
+)
 root = include_directories('.')
 gc = dependency('bdw-gc', static: static)
 gmp = dependency('gmp', static: static)
 utf8proc = dependency('libutf8proc', static: static)
+libedit = dependency('libedit', static: static)
 libm = cc.find_library('m', required: false)
 
 subdir('support')
@@ -38,4 +47,18 @@ subdir('eval/dist')
 subdir('eval')
 subdir('report')
 subdir('cli')
+
+if import('fs').exists('eval/session.c')
+  dice = executable(
+    'dice',
+    cli_sources,
+    c_args: '-DDICE_VERSION="@0@"'.format(meson.project_version()),
+    dependencies: [eval, report, dist, stdlib, parser, lexer, support, gmp, libedit],
+    link_args: static ? ['-static'] : [],
+    install: true,
+  )
+else
+  dice = disabler()
+endif
+
 subdir('tests')

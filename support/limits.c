@@ -2,13 +2,17 @@
 
 #include <gc.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "support/failure.h"
 
 volatile sig_atomic_t attention_wanted;
 
 static void (*current_attendant)(void);
-static size_t memory_limit = SIZE_MAX;
+static size_t memory_limit; // 0 until it is set or needed
 
 void limits_attend_with(void (*attendant)(void)) {
     current_attendant = attendant;
@@ -19,22 +23,67 @@ void limits_attend(void) {
     if (current_attendant) current_attendant();
 }
 
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t process_limit(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? limit.rlim_cur
+                                                                         : SIZE_MAX;
+}
+
+// A Linux container is killed at the figure in this file, however much the machine has.
+static size_t container_limit(const char *path) {
+    char text[32] = "";
+    FILE *file = fopen(path, "r");
+    if (!file) return SIZE_MAX;
+    size_t bytes = fgets(text, sizeof text, file) ? strtoul(text, NULL, 10) : 0;
+    fclose(file);
+    return bytes ? bytes : SIZE_MAX;
+}
+
+// The quarter that is left is for the stack, GMP's scratch space and the collector's own tables.
+static size_t heap_share(size_t bytes) {
+    return bytes / 4 * 3;
+}
+
+static size_t default_limit(void) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE), &bytes))
+        bytes = SIZE_MAX;
+    bytes = least(bytes, container_limit("/sys/fs/cgroup/memory.max"));
+    bytes = least(bytes, container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    return heap_share(bytes);
+}
+
 void limit_memory(size_t bytes) {
-    memory_limit = bytes;
-    GC_set_max_heap_size(bytes);
-    // Without a retry, the collector gives up at the limit even when it could free enough.
-    GC_set_max_retries(1);
+    size_t granted = least(process_limit(RLIMIT_AS), process_limit(RLIMIT_DATA));
+    memory_limit = least(bytes, heap_share(granted));
+    memory_cap(memory_limit);
+}
+
+size_t memory_allowance(void) {
+    if (!memory_limit) limit_memory(default_limit());
+    return memory_limit;
 }
 
 void fail_out_of_memory(void) {
     // The message needs a little memory of its own.
     enum { SPARE = 4 << 20 };
-    if (memory_limit == SIZE_MAX) fail_limit("this needs more memory than there is");
-    GC_set_max_heap_size(GC_get_heap_size() + GC_get_unmapped_bytes() + SPARE);
-    fail_limit("this needs more than the memory limit of %zu MB", memory_limit >> 20);
+    memory_collect_from_now();
+    size_t limit = memory_allowance();
+    memory_cap(memory_in_use() + GC_get_unmapped_bytes() + SPARE);
+    fail_limit("this needs more than the memory limit of %zu MB", limit >> 20);
 }
 
 void require_memory(size_t bytes) {
-    size_t used = GC_get_heap_size();
-    if (used > memory_limit || bytes > memory_limit - used) fail_out_of_memory();
+    // So little fits in the quarter that is left, and is not worth asking the system about.
+    enum { TRIFLE = 1 << 20 };
+    if (bytes < TRIFLE) return;
+    size_t limit = memory_allowance();
+    if (bytes <= limit && memory_in_use() <= limit - bytes) return;
+    // The heap may be mostly garbage, which can be given back.
+    if (bytes <= limit) GC_gcollect_and_unmap();
+    if (bytes > limit || memory_in_use() > limit - bytes) fail_out_of_memory();
 }

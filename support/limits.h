@@ -28,7 +28,10 @@ static inline void checkpoint(void) {
     if (__builtin_expect(attention_wanted, 0)) limits_attend();
 }
 
+// The memory limit is at most three quarters of `ulimit -v`, and unless it is set, also of what the
+// machine or its container has.
 void limit_memory(size_t bytes);
+size_t memory_allowance(void);
 noreturn void fail_out_of_memory(void);
 
 // Fails unless `bytes` more would fit under the memory limit. GMP aborts when malloc refuses, so

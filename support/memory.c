@@ -1,18 +1,75 @@
+// Starting the collector takes longer than a whole one-liner, so the first allocations are cut in
+// turn from two arenas and never freed. The collector starts when one of them is full.
 #include "support/memory.h"
 
 #include <gc.h>
+#include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 #include "support/limits.h"
 
-// Collecting a small heap costs more than it saves.
-enum { BYTES_BETWEEN_COLLECTIONS = 4 << 20 };
+enum {
+    // Whatever this arena points to is kept for good, so it is the smaller.
+    SEARCHED_ARENA_BYTES = 512 << 10,
+    PLAIN_ARENA_BYTES = 2 << 20,
+    ALIGNMENT = alignof(max_align_t),
+    // Collecting a small heap costs more than it saves.
+    BYTES_BETWEEN_COLLECTIONS = 4 << 20,
+};
+
+// Each block follows a word that holds its size.
+typedef struct {
+    char *start, *next, *end;
+} Arena;
+
+static Arena searched, plain;
+static bool is_collecting;
+
+// For finding pointers that the collector cannot see: it collects every so many allocations.
+static unsigned long collection_period, allocations;
+
+static Arena arena_at(char *start, size_t size) {
+    return (Arena){.start = start, .next = start + ALIGNMENT, .end = start + size};
+}
 
 void memory_start(void) {
+    const char *period = getenv("DICE_COLLECT_EVERY");
+    if (period) collection_period = strtoul(period, NULL, 10);
+    char *room = mmap(NULL, SEARCHED_ARENA_BYTES + PLAIN_ARENA_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (collection_period || room == MAP_FAILED) {
+        memory_collect_from_now();
+        return;
+    }
+    searched = arena_at(room, SEARCHED_ARENA_BYTES);
+    plain = arena_at(room + SEARCHED_ARENA_BYTES, PLAIN_ARENA_BYTES);
+}
+
+void memory_collect_from_now(void) {
+    if (is_collecting) return;
+    is_collecting = true;
+    // With one processor it starts no threads, which a fork would lose.
+    setenv("GC_NPROCS", "1", true);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
     GC_set_dont_precollect(1);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
+    // Without a retry, the collector gives up at the limit even when it could free enough.
+    GC_set_max_retries(1);
+    if (searched.start) GC_add_roots(searched.start, searched.next);
+    memory_cap(memory_allowance());
+}
+
+void memory_cap(size_t bytes) {
+    if (is_collecting) GC_set_max_heap_size(bytes);
+}
+
+size_t memory_in_use(void) {
+    return is_collecting ? GC_get_heap_size() : 0;
 }
 
 static size_t block_size(size_t count, size_t size) {
@@ -21,21 +78,49 @@ static size_t block_size(size_t count, size_t size) {
     return bytes;
 }
 
+static size_t *size_of_block(void *block) {
+    return (size_t *)block - 1;
+}
+
+static bool holds(const Arena *arena, const void *block) {
+    return (uintptr_t)block - (uintptr_t)arena->start < (size_t)(arena->end - arena->start);
+}
+
 static void *checked(void *block) {
     if (!block) fail_out_of_memory();
     return block;
 }
 
+static void *take(Arena *arena, size_t bytes) {
+    if (!is_collecting) {
+        size_t stride = (bytes + sizeof(size_t) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        if (stride < (size_t)(arena->end - arena->next)) {
+            char *block = arena->next;
+            arena->next += stride;
+            *size_of_block(block) = bytes;
+            return block;
+        }
+        memory_collect_from_now();
+    }
+    if (collection_period && ++allocations % collection_period == 0) GC_gcollect();
+    return checked(arena == &plain ? GC_MALLOC_ATOMIC(bytes) : GC_MALLOC(bytes));
+}
+
 void *allocate(size_t count, size_t size) {
-    return checked(GC_MALLOC(block_size(count, size)));
+    return take(&searched, block_size(count, size));
 }
 
 void *allocate_bytes(size_t count, size_t size) {
-    return checked(GC_MALLOC_ATOMIC(block_size(count, size)));
+    return take(&plain, block_size(count, size));
 }
 
 void *reallocate(void *block, size_t count, size_t size) {
-    return checked(GC_REALLOC(block, block_size(count ? count : 1, size)));
+    size_t bytes = block_size(count ? count : 1, size);
+    if (!block) return take(&searched, bytes);
+    Arena *arena = holds(&plain, block) ? &plain : &searched;
+    if (!holds(arena, block)) return checked(GC_REALLOC(block, bytes));
+    size_t old_bytes = *size_of_block(block);
+    return memcpy(take(arena, bytes), block, old_bytes < bytes ? old_bytes : bytes);
 }
 
 void *list_grow(void *items, size_t *capacity, size_t size) {

@@ -5,8 +5,15 @@
 
 #include <stddef.h>
 
-// Starts the collector. Call it first, from the main thread.
+// Call it first, from the main thread.
 void memory_start(void);
+
+// The first few megabytes are never collected, unless this is called before they are used.
+void memory_collect_from_now(void);
+
+// The size of the collector's heap, and the most that it may grow to.
+size_t memory_in_use(void);
+void memory_cap(size_t bytes);
 
 // Zeroed memory, which may hold pointers.
 void *allocate(size_t count, size_t size);

@@ -1,0 +1,171 @@
+#include "cli/job.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "cli/console.h"
+#include "cli/files.h"
+#include "cli/series.h"
+#include "cli/watch.h"
+#include "support/limits.h"
+
+static const Source *read_standard_input(void) {
+    enum { PIECE = 2048 };
+    Buffer text = {0};
+    ssize_t length = 0;
+    do {
+        char *room = buffer_reserve(&text, PIECE);
+        length = read(STDIN_FILENO, room, text.capacity - text.length - 1);
+        if (length < 0) fail("cannot read standard input: %s", strerror(errno));
+        text.length += (size_t)length;
+    } while (length > 0 && text.length <= MAX_SOURCE_BYTES);
+    return source_of("<stdin>", text.bytes, text.length);
+}
+
+static Sources read_sources(const Request *request) {
+    Sources sources = {0};
+    FOR_EACH (input, request->inputs) {
+        const char *name = request->inputs.count == 1
+                               ? "<argument>"
+                               : text_format("<argument %zu>", sources.count + 1);
+        switch (input->kind) {
+        case INPUT_STANDARD: PUSH(sources, read_standard_input()); break;
+        case INPUT_FILE: PUSH(sources, source_read(input->text, NO_SPAN)); break;
+        case INPUT_ONE_LINER: PUSH(sources, source_of(name, input->text, strlen(input->text)));
+        }
+    }
+    return sources;
+}
+
+static const char *whole_script(const Sources *sources) {
+    if (sources->count == 1) return sources->items[0]->text;
+    Buffer script = {0};
+    FOR_EACH (source, *sources) {
+        if (script.length && script.bytes[script.length - 1] != '\n') buffer_add(&script, "\n");
+        buffer_add(&script, (*source)->text);
+    }
+    return buffer_text(&script);
+}
+
+static bool reports_to_console(const Request *request) {
+    return request->has_format || !request->files.count;
+}
+
+static void check_destinations(const Request *request) {
+    bool is_rolled = request->run.mode == MODE_ROLL;
+    FOR_EACH (path, request->files) file_require_report(*path, request->report, is_rolled);
+    Format format = request->report.format;
+    if ((format == FORMAT_PNG || format == FORMAT_PDF) && isatty(STDOUT_FILENO))
+        fail("a terminal cannot show %s: name a file, as in -o chart%s", format_name(format),
+             format_ending(format));
+    if (reports_to_console(request)) report_require(&request->report, is_rolled);
+}
+
+static void print_to_output(const char *text) {
+    console_show(stdout, text);
+}
+
+static void print_to_error(const char *text) {
+    console_show(stderr, text);
+}
+
+static void work_out_variables(Job *job) {
+    const Request *request = &job->request;
+    FOR_EACH (setting, request->settings) {
+        const Source *source = source_of("--set", setting->value, strlen(setting->value));
+        Value value = session_evaluate(job_session(job), source);
+        PUSH(job->settings, (Variable){.name = setting->name, .value = value});
+        if (setting->name == request->over.name)
+            fail("%s is given to both --set and --over", setting->name);
+    }
+    if (request->over.name) job->points = series_points(job_session(job), request->over.value);
+}
+
+Job job_prepare(Request request) {
+    check_destinations(&request);
+    request.run.print = request.report.format == FORMAT_TEXT ? print_to_output : print_to_error;
+    bool draws = request.run.mode != MODE_EXACT || request.is_interactive;
+    if (draws && !request.has_seed && getentropy(&request.run.seed, sizeof request.run.seed) != 0)
+        fail("the system gave no random seed (%s): give one with --seed", strerror(errno));
+    Job job = {.request = request, .sources = read_sources(&request)};
+    job.request.report.script = whole_script(&job.sources);
+    watch_start(request.time_limit);
+    work_out_variables(&job);
+    return job;
+}
+
+Session *job_session(const Job *job) {
+    Session *session = session_new();
+    FOR_EACH (setting, job->settings) session_fix(session, setting->name, setting->value);
+    return session;
+}
+
+// `dice 2d6 + 3` is three one-liners, which is seldom what was meant.
+static void suggest_quotes(const Request *request, Diagnostic *failure) {
+    if (request->inputs.count < 2 || failure->severity != SEVERITY_ERROR) return;
+    Buffer joined = {0};
+    bool is_split = false;
+    FOR_EACH (input, request->inputs) {
+        if (input->kind != INPUT_ONE_LINER || strpbrk(input->text, " \n'")) return;
+        is_split |= !strpbrk(input->text, DIGITS);
+        buffer_format(&joined, "%s%s", joined.length ? " " : "", input->text);
+    }
+    if (is_split)
+        diagnostic_help(failure, "each argument is run by itself; to run them as one, quote them",
+                        text_format("dice '%s'", buffer_text(&joined)));
+}
+
+static Results run_once(const Job *job, Session *session, const RunOptions *options) {
+    Results results = {0};
+    Diagnostic *failure =
+        session_run(session, job->sources.items, job->sources.count, options, &results);
+    if (!failure) return results;
+    console_notices(&results);
+    suggest_quotes(&job->request, failure);
+    fail_with(failure);
+}
+
+typedef struct {
+    const Job *job;
+    size_t index;
+    Results results;
+} Point;
+
+static void run_point(void *context) {
+    Point *point = context;
+    const Job *job = point->job;
+    Session *session = job_session(job);
+    session_fix(session, job->request.over.name, job->points.items[point->index].value);
+    RunOptions options = job->request.run;
+    options.seed += point->index;
+    point->results = run_once(job, session, &options);
+}
+
+static Results run_series(const Job *job) {
+    Symbol variable = job->request.over.name;
+    Results *runs = NEW_ARRAY(Results, job->points.count);
+    for (size_t i = 0; i < job->points.count; i++) {
+        Point point = {.job = job, .index = i};
+        Diagnostic *failure = attempt(run_point, &point);
+        runs[i] = point.results;
+        if (!failure) continue;
+        if (i > 0)
+            diagnostic_help(failure,
+                            text_format("this was with %s=%s", variable, job->points.items[i].name),
+                            NULL);
+        fail_with(failure);
+    }
+    return series_join(variable, &job->points, runs);
+}
+
+void job_run(const Job *job) {
+    const Request *request = &job->request;
+    Results results =
+        request->over.name ? run_series(job) : run_once(job, job_session(job), &request->run);
+    FOR_EACH (path, request->files) file_write_report(*path, &results, request->report);
+    watch_hide_progress();
+    if (reports_to_console(request)) console_report(&results, request->report);
+    console_notices(&results);
+}

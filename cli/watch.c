@@ -1,0 +1,167 @@
+#include "cli/watch.h"
+
+#include <gmp.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/console.h"
+#include "support/limits.h"
+
+enum { MICROSECONDS_PER_TICK = 50000 };
+
+static const double SECONDS_BEFORE_PROGRESS = 1;
+
+// How long work may run past its limit without reaching a checkpoint, as one vast multiplication
+// can.
+static const double SECONDS_OF_GRACE = 0.5;
+
+static volatile sig_atomic_t is_process_spared, was_interrupted;
+static const char *volatile temporary_file;
+
+static struct {
+    bool is_ticking, shows_progress;
+    double started, limit;
+    long seconds_shown;
+} timer;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static bool is_overdue(double grace) {
+    return timer.limit > 0 && now() - timer.started >= timer.limit + grace;
+}
+
+static noreturn void give_up(Status status, const char *last_words) {
+    if (temporary_file) unlink(temporary_file);
+    console_exit(status, last_words);
+}
+
+static void on_interrupt(int number) {
+    (void)number;
+    if (!is_process_spared) give_up(STATUS_INTERRUPTED, "");
+    was_interrupted = attention_wanted = 1;
+}
+
+static void on_tick(int number) {
+    (void)number;
+    if (!is_process_spared && is_overdue(SECONDS_OF_GRACE))
+        give_up(STATUS_LIMIT, "error: this takes longer than the time limit\n");
+    attention_wanted = 1;
+}
+
+static void on_termination(int number) {
+    if (temporary_file) unlink(temporary_file);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void watch_signal(int number, void (*handler)(int number)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+void watch_temporary_file(const char *path) {
+    static const int endings[] = {SIGHUP, SIGQUIT, SIGTERM};
+    temporary_file = path;
+    if (!path) return;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], on_termination) == SIG_IGN) signal(endings[i], SIG_IGN);
+    // A file past `ulimit -f` is then a write error like any other.
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void show_progress(void) {
+    double elapsed = now() - timer.started;
+    if (elapsed < SECONDS_BEFORE_PROGRESS || (long)elapsed == timer.seconds_shown) return;
+    timer.seconds_shown = (long)elapsed;
+    if (tcgetpgrp(STDERR_FILENO) != getpgrp()) return;
+    char line[80];
+    snprintf(line, sizeof line, "working: %ld s, %zu MB (Ctrl-C stops) ", timer.seconds_shown,
+             memory_in_use() >> 20);
+    console_progress(line);
+}
+
+static void attend(void) {
+    if (watch_take_interrupt())
+        fail_with(diagnostic_new(SEVERITY_INTERRUPT, NO_SPAN, "interrupted"));
+    if (is_overdue(0)) fail_limit("this takes longer than the time limit of %g s", timer.limit);
+    if (timer.shows_progress) show_progress();
+}
+
+static void *required(void *block) {
+    if (!block) give_up(STATUS_LIMIT, "error: this needs more memory than there is\n");
+    return block;
+}
+
+static void *allocate_for_gmp(size_t size) {
+    return required(malloc(size));
+}
+
+static void *reallocate_for_gmp(void *block, size_t old_size, size_t size) {
+    (void)old_size;
+    return required(realloc(block, size));
+}
+
+// Linux reads the limit as the stack grows, and always leaves 128 MB free below it. Elsewhere the
+// size is settled before the program starts.
+static void deepen_stack(void) {
+#ifdef __linux__
+    enum { DEEPEST = 120 << 20, SHARES_OF_ADDRESS_SPACE = 8 };
+    struct rlimit stack;
+    struct rlimit space;
+    if (getrlimit(RLIMIT_STACK, &stack) != 0 || getrlimit(RLIMIT_AS, &space) != 0) return;
+    rlim_t wanted = space.rlim_cur / SHARES_OF_ADDRESS_SPACE;
+    if (wanted > DEEPEST) wanted = DEEPEST;
+    if (wanted > stack.rlim_max) wanted = stack.rlim_max;
+    if (wanted > stack.rlim_cur) setrlimit(RLIMIT_STACK, &(struct rlimit){wanted, stack.rlim_max});
+#endif
+}
+
+void watch_process(void) {
+    deepen_stack();
+    watch_signal(SIGINT, on_interrupt);
+    limits_attend_with(attend);
+    mp_set_memory_functions(allocate_for_gmp, reallocate_for_gmp, NULL);
+}
+
+void watch_spare_process(void) {
+    is_process_spared = 1;
+}
+
+static void tick_every(suseconds_t microseconds) {
+    struct timeval period = {.tv_usec = microseconds};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+    timer.is_ticking = microseconds != 0;
+}
+
+void watch_start(double seconds) {
+    timer.shows_progress = console_has_cursor(stderr);
+    if (!timer.shows_progress && seconds == 0) return;
+    timer.started = now();
+    timer.limit = seconds;
+    timer.seconds_shown = 0;
+    watch_signal(SIGALRM, on_tick);
+    tick_every(MICROSECONDS_PER_TICK);
+}
+
+void watch_hide_progress(void) {
+    timer.shows_progress = false;
+    console_progress(NULL);
+}
+
+void watch_stop(void) {
+    if (timer.is_ticking) tick_every(0);
+    timer.limit = 0;
+    watch_hide_progress();
+}
+
+bool watch_take_interrupt(void) {
+    if (!was_interrupted) return false;
+    was_interrupted = 0;
+    return true;
+}
