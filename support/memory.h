@@ -47,7 +47,7 @@ void *reallocate(void *block, size_t count, size_t size);
 
 // Points `item` at each element of anything that has `items` and `count`.
 #define FOR_EACH(item, list)                                                                       \
-    for (__typeof__(&(list).items[0]) item = (list).items;                                         \
+    for (__typeof__((list).items[0]) *item = (list).items;                                         \
          item && item != (list).items + (list).count; item++)
 
 void *list_grow(void *items, size_t *capacity, size_t size);

@@ -21,6 +21,8 @@ foreach name, arguments : runs
   )
 endforeach
 
+add_test_setup('optimised')
+
 # Collecting often shows up any pointer that the collector cannot see.
 add_test_setup('collecting', env: {'DICE_COLLECT_EVERY': '1009'}, timeout_multiplier: 10)
 

@@ -125,7 +125,7 @@ static wchar_t decode(void) {
 
 // Pasted text is never a command to the editor. Where the terminal does not say what is pasted,
 // a tab with more text behind it cannot be a request to complete.
-static wchar_t as_text(wchar_t character) {
+static wchar_t as_typed(wchar_t character) {
     if (character == '\r' && *unread() == '\n') taken++;
     if (character == '\r' || character == '\n') return '\n';
     if (character == BYTE_ORDER_MARK) return ' ';
@@ -138,7 +138,7 @@ KeyEvent keyboard_read(wchar_t *character) {
         KeyEvent event = await();
         if (event != KEY_READ) return event;
     }
-    *character = as_text(decode());
+    *character = as_typed(decode());
     return KEY_READ;
 }
 
