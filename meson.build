@@ -57,8 +57,10 @@ if import('fs').exists('eval/session.c')
     link_args: static ? ['-static'] : [],
     install: true,
   )
+  alias_target('programs', dice, get_variable('picture_helper', dice))
 else
   dice = disabler()
 endif
 
+subdir('packaging')
 subdir('tests')

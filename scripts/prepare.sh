@@ -6,6 +6,7 @@
 
 : "${root:?}"
 
+# shellcheck disable=SC2034 # the scripts use it
 build_needs='cc=gcc,libc6-dev meson=meson ninja=ninja-build pkg-config=pkg-config re2c=re2c
     bison=bison lib:bdw-gc=libgc-dev lib:gmp=libgmp-dev lib:libutf8proc=libutf8proc-dev
     lib:libedit=libedit-dev'
