@@ -1,0 +1,10 @@
+oracle = static_library('oracle', 'oracle.c', dependencies: [dist, cmocka], build_by_default: false)
+
+foreach name : ['arithmetic', 'mixing', 'pool', 'rounding']
+  test(
+    name,
+    executable(name + '_test', name + '_test.c', link_with: oracle, dependencies: [dist, cmocka], build_by_default: false),
+    suite: 'dist',
+    timeout: 120,
+  )
+endforeach
