@@ -25,6 +25,9 @@ dist_sources = files(
   'weights.c',
 )
 
+subdir('chain')
+dist_sources += chain_sources
+
 dist_needs = [support, gmp]
 dist = declare_dependency(
   link_with: static_library('distributions', dist_sources, dependencies: dist_needs),

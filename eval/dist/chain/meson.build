@@ -1,0 +1,12 @@
+chain_sources = files(
+  'amount.c',
+  'explore.c',
+  'flow.c',
+  'graph.c',
+  'levels.c',
+  'order.c',
+  'parts.c',
+  'passage.c',
+  'route.c',
+  'storage.c',
+)

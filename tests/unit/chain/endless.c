@@ -1,0 +1,118 @@
+// Walks with endless states, and walks that never end.
+#include "tests/unit/chain/walks.h"
+
+#include <math.h>
+
+// An exploding d6, with the total in the state.
+static double explode(Trial *trial, Point at) {
+    for (int64_t face = 1; !at.y && face <= 6; face++)
+        go(trial, (Point){.x = at.x + face, .y = face < 6}, 1, 6);
+    return 0;
+}
+
+static void an_endless_walk_is_cut(void **state) {
+    (void)state;
+    Trial *trial = solve_from(explode, NULL, (Point){0});
+    assert_true(trial->result.is_partial);
+    assert_true(trial->result.error > 0 && trial->result.error < policy.cutoff);
+    assert_in_range(trial->chances.count, 5 * 25, 5 * 35);
+    for (size_t end = 0; end < trial->chances.count; end++) {
+        Chance chance = trial->chances.items[end];
+        int64_t sixes = end_at(trial, end).x / 6;
+        double expected = pow(6, (double)(-1 - sixes));
+        assert_true(fabs(nat_ratio(chance.weight, chance.total) / expected - 1) < 1e-13);
+    }
+}
+
+// Up or down until 0.
+static double wander(Trial *trial, Point at) {
+    const uint64_t *weights = trial->data;
+    if (at.x) go(trial, (Point){.x = at.x + 1}, weights[0], weights[0] + weights[1]);
+    if (at.x) go(trial, (Point){.x = at.x - 1}, weights[1], weights[0] + weights[1]);
+    return 0;
+}
+
+static double stop(Trial *trial, Point at) {
+    if (at.x) go(trial, (Point){0}, 1, 1);
+    return 0;
+}
+
+static void a_walk_with_a_slight_drift_settles(void **state) {
+    (void)state;
+    Trial *trial = solve_from(wander, (uint64_t[]){1000, 1001}, (Point){.x = 5});
+    assert_true(trial->result.is_partial && trial->result.error < policy.cutoff);
+    assert_agree(trial, solve_from(stop, NULL, (Point){.x = 5}));
+}
+
+static void a_walk_that_escapes_is_unsettled(void **state) {
+    (void)state;
+    Trial *trial = solve_from(wander, (uint64_t[]){2, 1}, (Point){.x = 1});
+    assert_int_equal(trial->result.verdict, CHAIN_UNSETTLED);
+    assert_true(fabs(trial->result.unfinished - 0.5) < 1e-9);
+}
+
+// Remembers every roll of a die that nearly always shows 0. Breadth first, the likely histories
+// would never be followed far enough.
+static double history(Trial *trial, Point at) {
+    if (at.y) return 0;
+    const uint64_t total = UINT64_C(1) << 30;
+    go(trial, (Point){.y = 1}, total / 2 - 7, total);
+    for (uint64_t face = 0; face < 8; face++) {
+        int64_t next = (int64_t)hash_mix((uint64_t)at.x, face + 1);
+        go(trial, (Point){.x = next}, face ? 1 : total / 2, total);
+    }
+    return 0;
+}
+
+static void unlikely_states_are_parked(void **state) {
+    (void)state;
+    Trial *trial = solve_from(history, NULL, (Point){0});
+    assert_int_equal(trial->result.verdict, CHAIN_SOLVED);
+    assert_true(trial->result.is_partial && trial->result.error < policy.cutoff);
+}
+
+// Climbs for ever or leaves, but at the tenth rung may fall into a cycle of three.
+static double pitfall(Trial *trial, Point at) {
+    if (at.y > 0) go(trial, (Point){0, 1 + at.y % 3, 0, {1}}, 1, 1);
+    if (at.y) return at.y > 0 ? 1e-20 : 0;
+    go(trial, (Point){.x = at.x + 1}, 1, 2);
+    go(trial, (Point){.y = at.x == 10 ? 2 : -1}, 1, 2);
+    return 0;
+}
+
+static void a_trap_is_named_by_its_first_state(void **state) {
+    (void)state;
+    for (int has_counters = 0; has_counters <= 1; has_counters++) {
+        Trial settings = {.rule = pitfall, .has_counters = has_counters};
+        PUSH(settings.starts, (Point){0});
+        Trial *trial = solve(settings);
+        assert_int_equal(trial->result.verdict, CHAIN_TRAPPED);
+        assert_int_equal(vectors_at(&trial->states, trial->result.trapped_state)[1], 2);
+    }
+}
+
+static double stay(Trial *trial, Point at) {
+    go(trial, at, 1, 1);
+    go(trial, (Point){.x = 1}, 0, 1);
+    return 0;
+}
+
+static void a_step_without_a_chance_is_no_way_out(void **state) {
+    (void)state;
+    ChainResult result = solve_from(stay, NULL, (Point){0})->result;
+    assert_int_equal(result.verdict, CHAIN_TRAPPED);
+    assert_int_equal(result.trapped_state, 0);
+}
+
+int main(void) {
+    memory_start();
+    const struct CMUnitTest tests[] = {
+        TEST(an_endless_walk_is_cut),
+        TEST(a_walk_with_a_slight_drift_settles),
+        TEST(a_walk_that_escapes_is_unsettled),
+        TEST(unlikely_states_are_parked),
+        TEST(a_trap_is_named_by_its_first_state),
+        TEST(a_step_without_a_chance_is_no_way_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
