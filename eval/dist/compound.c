@@ -23,9 +23,9 @@ static const Dist *total_of(int64_t count, const Dist *die) {
 }
 
 // Horner's rule takes a pass for each die. Halving takes a few long multiplications in all.
-static bool horner_pays(const Compound *compound, const Dist *counts) {
+static bool horner_pays(const Compound *compound, const Dist *counts, int64_t rolled) {
     const Dist *die = compound->die.die;
-    double dice = (double)dist_span(counts),
+    double dice = (double)(dist_last(counts) - rolled),
            bits = dice * nat_log2(die->total) + nat_log2(counts->total);
     double reach = fmax((double)dist_last(die), 0) - fmin((double)die->first, 0);
     double fields = dice * reach / (double)compound->die.step;
@@ -34,20 +34,20 @@ static bool horner_pays(const Compound *compound, const Dist *counts) {
            !past_budget(fields, bits / 2, dist_is_rounded(die));
 }
 
-static Dist *compound_by_horner(Compound *compound, const Dist *counts) {
+static Dist *compound_by_horner(Compound *compound, const Dist *counts, int64_t rolled) {
     const Dist *die = compound->die.die;
-    size_t terms = (size_t)dist_span(counts) + 1;
+    size_t terms = (size_t)(dist_last(counts) - rolled) + 1;
     Tally *coefficients = NEW_ARRAY(Tally, terms), power = {0};
     for (size_t i = 0; i < counts->count; i++) {
         int64_t count = dist_outcome(counts, i);
         tally_set_power(&power, die->total, (uint64_t)(dist_last(counts) - count));
-        tally_set_product(&coefficients[count - counts->first], dist_weight(counts, i),
+        tally_set_product(&coefficients[count - rolled], dist_weight(counts, i),
                           tally_view(&power));
     }
     Draft draft = polynomial_compose(&compound->workspace, coefficients, terms, &compound->die, 0);
     draft.weights = weights_copy(draft.weights, draft.weights.width);
     draft.total = nat_copy(draft.total);
-    draft.error = (double)dist_span(counts) * die->error;
+    draft.error = (double)(terms - 1) * die->error;
     return draft_settle(draft);
 }
 
@@ -59,10 +59,12 @@ static Dist slice_with_mass(const Dist *dist, size_t from, size_t to) {
 
 // The total of the dice that these counts roll beyond `rolled`, which is at most the first count.
 static const Dist *total_beyond(Compound *compound, const Dist *counts, int64_t rolled) {
+    if (counts->count > 1 && horner_pays(compound, counts, rolled))
+        return compound_by_horner(compound, counts, rolled);
     const Dist *sure = total_of(counts->first - rolled, compound->die.die), *rest = NULL;
     if (counts->count == 1) return sure;
-    if (horner_pays(compound, counts)) {
-        rest = compound_by_horner(compound, counts);
+    if (horner_pays(compound, counts, counts->first)) {
+        rest = compound_by_horner(compound, counts, counts->first);
     } else {
         Dist low = slice_with_mass(counts, 0, counts->count / 2);
         Dist high = slice_with_mass(counts, counts->count / 2, counts->count);

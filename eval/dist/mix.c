@@ -44,23 +44,30 @@ static Chance unit_of(const Ingredient *part) {
     return (Chance){nat_quotient(unit.weight, factor), nat_quotient(unit.total, factor)};
 }
 
+// The least common multiple of the units' totals, or zero if that is past the budget.
+static Nat common_total(const Recipe *recipe, const Chance *units, Tally *quotient) {
+    Nat common = NAT_ONE;
+    for (size_t i = 0; i < recipe->count; i++)
+        if (nat_compare(units[i].total, common) > 0) common = units[i].total;
+    // Mixing roughly takes twice the rounded bits too, so it would gain nothing below that.
+    double extra_bits = (double)nat_bits(recipe->weight) - (double)rounded_bits(recipe->outcomes);
+    for (size_t i = 0; i < recipe->count; i++) {
+        checkpoint();
+        if (!tally_set_quotient(quotient, common, units[i].total))
+            common = nat_lcm(common, units[i].total);
+        if (past_budget(recipe->outcomes, (double)nat_bits(common) + extra_bits, recipe->error > 0))
+            return nat_of(0);
+    }
+    return common;
+}
+
 // Works out one common total first, so that each weight is scaled once. False if that is too large.
 static bool mix_exactly(const Recipe *recipe, Draft *result) {
     Chance *units = NEW_ARRAY(Chance, recipe->count);
-    Nat common = NAT_ONE;
+    for (size_t i = 0; i < recipe->count; i++) units[i] = unit_of(&recipe->ingredients[i]);
     Tally quotient = {0}, factor = {0};
-    for (size_t i = 0; i < recipe->count; i++) {
-        checkpoint();
-        units[i] = unit_of(&recipe->ingredients[i]);
-        if (tally_set_quotient(&quotient, common, units[i].total)) continue;
-        common = tally_set_quotient(&quotient, units[i].total, common)
-                     ? units[i].total
-                     : nat_lcm(common, units[i].total);
-        // Mixing with rounded factors takes about twice the rounded bits too.
-        double bits = (double)(nat_bits(common) + nat_bits(recipe->weight)) -
-                      (double)rounded_bits(recipe->outcomes);
-        if (past_budget(recipe->outcomes, bits, recipe->error > 0)) return false;
-    }
+    Nat common = common_total(recipe, units, &quotient);
+    if (!common.size) return false;
     Bins bins = bins_new(recipe->least, recipe->most, recipe->additions,
                          nat_product(common, recipe->weight));
     for (size_t i = 0; i < recipe->count; i++) {

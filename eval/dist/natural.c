@@ -43,6 +43,8 @@ void limbs_set_product(Limb *product, Nat a, Nat b) {
 void limbs_add_long_product(Limb *field, Nat a, Nat b) {
     if (a.size < b.size) {
         limbs_add_long_product(field, b, a);
+    } else if (nat_is_one(b)) {
+        limbs_add(field, a);
     } else if (b.size <= SCHOOLBOOK_LIMBS) {
         for (size_t i = 0; i < b.size; i++)
             limbs_carry(field + i + a.size,

@@ -35,7 +35,7 @@ Multiplier multiplier_of(const Dist *die, int64_t step) {
 
 double multiplier_cost(const Multiplier *multiplier) {
     const Dist *die = multiplier->die;
-    return multiplier->spacing ? 1.2 : 0.5 * (double)die->count * (double)die->width;
+    return multiplier->spacing ? 1.2 : 0.55 * (double)die->count * (double)die->width;
 }
 
 // 1 + x + ... + x^(n-1) is (1 - x^n) / (1 - x). The row counts as one long number, modulo its
@@ -86,7 +86,7 @@ Weights polynomial_product(Weights a, Weights b) {
 // GMP goes from the schoolbook method through Toom's to Fourier transforms.
 double product_cost(double a_limbs, double b_limbs) {
     double shorter = fmin(a_limbs, b_limbs), each = 0.45 * shorter;
-    if (shorter > 24) each = fmin(1.6 * pow(shorter, 0.6), 13 * log2(shorter));
+    if (shorter > 24) each = fmin(1.7 * pow(shorter, 0.55), 13 * log2(shorter));
     return fmax(a_limbs, b_limbs) * each;
 }
 

@@ -39,16 +39,44 @@ static void add_scaled_as_one_number(Limb *sum, const Limb *row, size_t size, Na
         mpn_addmul_1(sum + i, row, (mp_size_t)(size - i), factor.limbs[i]);
 }
 
+// The factor's size is a constant wherever this is inlined, so the inner loop unrolls.
+static inline __attribute__((always_inline)) void
+add_scaled_by_limbs(Weights sum, Weights row, const Limb *factor, size_t size) {
+    for (size_t i = 0; i < row.count; i++) {
+        const Limb *weight = weights_at(row, i);
+        Limb *field = weights_at(sum, i);
+        for (size_t limb = 0; limb < row.width; limb++, field++) {
+            Limb word = weight[limb], carry = 0;
+            if (!word) continue;
+            for (size_t k = 0; k < size; k++) {
+                LimbPair product = (LimbPair)word * factor[k];
+                Limb low = (Limb)product, high = (Limb)(product >> 64);
+                high += __builtin_add_overflow(low, field[k], &low);
+                carry = high + __builtin_add_overflow(low, carry, &field[k]);
+            }
+            limbs_carry(field + size, carry);
+        }
+    }
+}
+
 void weights_add_scaled(Weights sum, Weights row, Nat factor) {
-    enum { SHORT_FACTOR = 4 };
+    enum { SHORT = 6 };
     if (!row.count) return;
-    if (sum.width == row.width && factor.size <= SHORT_FACTOR) {
+    if (sum.width == row.width && factor.size <= SHORT) {
         add_scaled_as_one_number(sum.limbs, row.limbs, row.count * row.width, factor);
         return;
     }
-    for (size_t i = 0; i < row.count; i++) {
-        checkpoint();
-        limbs_add_product(weights_at(sum, i), weights_nat(row, i), factor);
+    switch (row.width <= SHORT ? factor.size : 0) {
+    case 1: add_scaled_by_limbs(sum, row, factor.limbs, 1); break;
+    case 2: add_scaled_by_limbs(sum, row, factor.limbs, 2); break;
+    case 3: add_scaled_by_limbs(sum, row, factor.limbs, 3); break;
+    case 4: add_scaled_by_limbs(sum, row, factor.limbs, 4); break;
+    case 5: add_scaled_by_limbs(sum, row, factor.limbs, 5); break;
+    default:
+        for (size_t i = 0; i < row.count; i++) {
+            checkpoint();
+            limbs_add_product(weights_at(sum, i), weights_nat(row, i), factor);
+        }
     }
 }
 
@@ -58,22 +86,23 @@ Nat weights_sum(Weights weights) {
     return weights_nat(sum, 0);
 }
 
+// The weights at the ends tend to share much with the total, so it starts in the middle.
 static Nat common_factor(Weights weights, Nat total) {
     Nat factor = total;
     Tally quotient = {0};
-    size_t i = 0;
-    for (; i < weights.count && factor.size > 1; i++) {
+    Limb word = 0;
+    for (size_t i = 0, at = weights.count / 2; i < weights.count && !nat_is_one(factor); i++) {
         checkpoint();
-        Nat weight = weights_nat(weights, i);
-        if (!tally_set_quotient(&quotient, weight, factor)) factor = nat_gcd(factor, weight);
+        Nat weight = weights_nat(weights, at);
+        if (++at == weights.count) at = 0;
+        if (factor.size == 1 && weight.size) {
+            word = mpn_gcd_1(weight.limbs, (mp_size_t)weight.size, factor.limbs[0]);
+            factor.limbs = &word;
+        } else if (!tally_set_quotient(&quotient, weight, factor)) {
+            factor = nat_gcd(factor, weight);
+        }
     }
-    if (factor.size > 1) return factor;
-    Limb word = factor.limbs[0];
-    for (; i < weights.count && word > 1; i++) {
-        Nat weight = weights_nat(weights, i);
-        if (weight.size) word = mpn_gcd_1(weight.limbs, (mp_size_t)weight.size, word);
-    }
-    return nat_of(word);
+    return nat_copy(factor);
 }
 
 Nat weights_reduce(Weights weights, Nat total) {
