@@ -35,7 +35,7 @@ static void drop_zeros(Draft *draft) {
     narrow_to(draft, from, to);
     Weights all = draft->weights;
     for (size_t i = 0; i < all.count; i++)
-        count += !mpn_zero_p(weights_at(all, i), (mp_size_t)all.width);
+        count += weights_at(all, i)[0] || weights_nat(all, i).size;
     require_outcomes((double)count);
     bool is_consecutive = draft_outcome(draft, all.count - 1) - draft->first == (int64_t)count - 1;
     if (count == all.count && is_consecutive) draft->outcomes = NULL, draft->step = 1;

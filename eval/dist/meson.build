@@ -22,6 +22,7 @@ dist_sources = files(
   'recurrence.c',
   'sum.c',
   'total.c',
+  'vector.c',
   'weights.c',
 )
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "eval/dist/vector.h"
 #include "support/limits.h"
 #include "support/memory.h"
 
@@ -48,7 +49,7 @@ void limbs_add_long_product(Limb *field, Nat a, Nat b) {
     } else if (b.size <= SCHOOLBOOK_LIMBS) {
         for (size_t i = 0; i < b.size; i++)
             limbs_carry(field + i + a.size,
-                        mpn_addmul_1(field + i, a.limbs, (mp_size_t)a.size, b.limbs[i]));
+                        limbs_add_multiple(field + i, a.limbs, a.size, b.limbs[i]));
     } else {
         Limb stack[STACK_LIMBS], *product = scratch(a.size + b.size, stack);
         limbs_set_product(product, a, b);
