@@ -14,9 +14,11 @@
 // Sizes of the graph, in steps.
 enum {
     FIRST_ROUND = 1 << 14,
-    LARGE_GRAPH = 1 << 21,
+    FIRST_EXACT_ROUND = 1 << 19,
+    WANDERING_GRAPH =
+        1 << 19, // one that is mostly cycles is not estimated again, unless nearly done
+    PARKING_GRAPH = 1 << 20,
     MAX_STEPS = 1 << 26,
-    WANDERING_GRAPH = 1 << 19,
 };
 
 // A walk that shows no sign of ending gets this many states in which to turn out finite.
@@ -71,8 +73,7 @@ static void pass_on_likelihood(Chain *chain, uint32_t node) {
     cover_nodes(chain);
     double *reaching = chain->reaching.items;
     for (size_t i = 0; i < row.count; i++) {
-        uint32_t target = row.targets[i];
-        if (graph_is_port(graph, target)) target = graph_port_target(graph, target);
+        uint32_t target = graph_destination(graph, row.targets[i]);
         if (graph->nodes.items[target].shape == SHAPE_UNEXPLORED)
             reaching[target] += reaching[node] * amount_ratio(row.weights[i], row.total);
     }
@@ -112,19 +113,24 @@ static void review_parked(Chain *chain, size_t steps, size_t states) {
     }
 }
 
+// If the likely states run out before the graph has doubled, the next estimate may well allow a
+// cut, so the round goes no further than that.
 static void explore_up_to(Chain *chain, size_t steps, size_t states) {
+    size_t doubled = 2 * chain->graph->targets.count;
     while (!is_explored(chain) && is_within(chain, steps, states)) {
-        if (chain->next_node < chain->graph->nodes.count)
+        if (chain->next_node < chain->graph->nodes.count) {
             explore_or_park(chain, chain->next_node++);
-        else
-            review_parked(chain, steps, states);
+            continue;
+        }
+        if (is_within(chain, doubled, states) && doubled < steps) steps = doubled;
+        review_parked(chain, steps, states);
     }
 }
 
 static Estimate estimate(Chain *chain, const Parts *parts) {
     const Graph *graph = chain->graph;
     if (!graph->exit_count) return (Estimate){.is_settled = true, .unfinished = 1};
-    if (policy.exact || graph->targets.count < LARGE_GRAPH / 2)
+    if (policy.exact || graph->targets.count < PARKING_GRAPH)
         return passage_estimate(graph, parts, NULL);
     chain->reaching = (__typeof__(chain->reaching))PLAIN_LIST;
     cover_nodes(chain);
@@ -153,20 +159,18 @@ static void look_ahead(Chain *chain, const Parts *parts, Outlook *outlook) {
     Estimate latest = estimate(chain, parts);
     bool is_far = is_far_from_done(latest.unfinished);
     bool is_large = graph->targets.count >= WANDERING_GRAPH;
-    bool wanders = !graph->exit_count || 4 * parts->largest > graph->nodes.count;
+    bool wanders = 4 * parts->largest > graph->nodes.count;
     outlook->unfinished = latest.unfinished;
     outlook->is_aimless = !latest.is_settled || (is_far && is_large && wanders);
     outlook->steps = graph->targets.count * (is_far ? 8 : 2);
-    if (outlook->is_aimless) {
-        outlook->states = MAX_AIMLESS_STATES;
-        chain->threshold = 0;
-    }
+    outlook->states = is_far ? MAX_AIMLESS_STATES : MAX_STATES;
+    if (outlook->is_aimless) chain->threshold = 0;
     if (outlook->is_aimless || outlook->steps > MAX_STEPS) outlook->steps = MAX_STEPS;
 }
 
 ChainResult chain_solve(Chain *chain, bool is_rounded) {
     Graph *graph = chain->graph;
-    Outlook outlook = {policy.exact ? LARGE_GRAPH : FIRST_ROUND, MAX_STATES, .unfinished = 1};
+    Outlook outlook = {policy.exact ? FIRST_EXACT_ROUND : FIRST_ROUND, MAX_STATES, .unfinished = 1};
     for (;;) {
         explore_up_to(chain, outlook.steps, outlook.states);
         bool is_cut = !is_explored(chain);
@@ -178,9 +182,9 @@ ChainResult chain_solve(Chain *chain, bool is_rounded) {
         if (!is_cut || is_negligible(outlook.unfinished))
             return passage_solve(graph, parts, &chain->walk, is_rounded, is_cut);
 
-        bool is_last_round = !is_within(chain, MAX_STEPS, MAX_STATES);
         look_ahead(chain, &parts, &outlook);
-        if (is_last_round && !is_negligible(outlook.unfinished)) break;
+        bool has_room = is_within(chain, MAX_STEPS, outlook.states);
+        if (!has_room && !is_negligible(outlook.unfinished)) break;
     }
     return (ChainResult){CHAIN_UNSETTLED, .unfinished = outlook.unfinished};
 }

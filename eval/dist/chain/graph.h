@@ -74,8 +74,9 @@ static inline bool graph_is_port(const Graph *graph, uint32_t node) {
     return graph->nodes.items[node].shape == SHAPE_PORT;
 }
 
-static inline uint32_t graph_port_target(const Graph *graph, uint32_t port) {
-    return graph->targets.items[graph->nodes.items[port].first];
+// The state that a step to this node leads to.
+static inline uint32_t graph_destination(const Graph *graph, uint32_t node) {
+    return graph_is_port(graph, node) ? graph->targets.items[graph->nodes.items[node].first] : node;
 }
 
 static inline const int64_t *graph_increments(const Graph *graph, uint32_t port) {

@@ -16,7 +16,7 @@ static int64_t increment_of(const Graph *graph, uint32_t node, size_t counter) {
 }
 
 static bool is_in_cycle(const Graph *graph, const Parts *parts, uint32_t port) {
-    return parts->of[port] == parts->of[graph_port_target(graph, port)];
+    return parts->of[port] == parts->of[graph_destination(graph, port)];
 }
 
 // Finds what each member of a part has added to the counters since its first member. Returns false
@@ -53,7 +53,7 @@ static void apply_offsets(Graph *graph, const int64_t *offsets) {
         for (size_t at = first; at < first + count; at++) {
             uint32_t way = graph->targets.items[at];
             if (way == DOUBT_NODE) continue;
-            uint32_t target = graph_is_port(graph, way) ? graph_port_target(graph, way) : way;
+            uint32_t target = graph_destination(graph, way);
             for (size_t c = 0; c < width; c++)
                 increments[c] = counter_sum(offsets[node * width + c] - offsets[target * width + c],
                                             increment_of(graph, way, c));
@@ -118,12 +118,6 @@ static void lay_out_key(Levels *levels, const Parts *parts) {
     levels->sweep_position = front;
 }
 
-static inline int compare_keys(const int64_t *a, const int64_t *b, size_t width) {
-    for (size_t i = 0; i < width; i++)
-        if (a[i] != b[i]) return a[i] < b[i] ? -1 : 1;
-    return 0;
-}
-
 static void add_to_key(const Levels *levels, int64_t *key, const int64_t *counters) {
     for (size_t c = 0; c < levels->graph->counter_count; c++) {
         Column column = levels->columns[c];
@@ -165,82 +159,40 @@ Levels *levels_new(Graph *graph, Parts parts) {
         .columns = NEW_BYTES(Column, graph->counter_count),
         .width = width,
         .key = NEW_ZEROS(int64_t, width),
-        .next_key = NEW_ZEROS(int64_t, width + 1),
-        .heap = PLAIN_LIST,
+        .next_key = NEW_ZEROS(int64_t, width),
+        .queue = {.width = width},
     };
     lay_out_key(levels, &parts);
     assign_stages(levels, &parts);
     return levels;
 }
 
-_Static_assert(sizeof(Parcel) == sizeof(int64_t), "a parcel is stored as a word");
-
-static inline void copy_entry(int64_t *to, const int64_t *from, size_t width) {
-    for (size_t i = 0; i <= width; i++) to[i] = from[i];
+void levels_start(Levels *levels, Flow *flow, uint32_t node, const int64_t *counters) {
+    int64_t *key = memset(levels->next_key, 0, levels->width * sizeof *key);
+    key[0] = levels->stage[node];
+    add_to_key(levels, key, counters);
+    parcels_post(&levels->queue, flow, key, (Parcel){node, flow_lift(flow, node)});
 }
 
-// Places an entry at a free position of the heap, or above it.
-static void sift_up(Levels *levels, size_t position, const int64_t *entry) {
-    size_t width = levels->width, stride = width + 1;
-    int64_t *heap = levels->heap.items;
-    for (; position; position = (position - 1) / 2) {
-        const int64_t *parent = heap + (position - 1) / 2 * stride;
-        if (compare_keys(parent, entry, width) <= 0) break;
-        copy_entry(heap + position * stride, parent, width);
-    }
-    copy_entry(heap + position * stride, entry, width);
-}
-
-static void post(Levels *levels, Parcel parcel) {
-    size_t position = levels->heap.count / (levels->width + 1);
-    memcpy(levels->next_key + levels->width, &parcel, sizeof parcel);
-    for (size_t i = 0; i <= levels->width; i++) PUSH(levels->heap, 0);
-    sift_up(levels, position, levels->next_key);
-}
-
-static void remove_first(Levels *levels) {
-    size_t width = levels->width, stride = width + 1, position = 0;
-    int64_t *heap = levels->heap.items;
-    size_t count = (levels->heap.count -= stride) / stride;
-    const int64_t *last = heap + count * stride;
-    for (size_t child = 1; child < count; position = child, child = 2 * child + 1) {
-        const int64_t *left = heap + child * stride;
-        child += child + 1 < count && compare_keys(left + stride, left, width) < 0;
-        if (compare_keys(last, heap + child * stride, width) <= 0) break;
-        copy_entry(heap + position * stride, heap + child * stride, width);
-    }
-    copy_entry(heap + position * stride, last, width);
-}
-
-void levels_start(Levels *levels, Parcel parcel, const int64_t *counters) {
-    memset(levels->next_key, 0, levels->width * sizeof *levels->next_key);
-    levels->next_key[0] = levels->stage[parcel.node];
-    add_to_key(levels, levels->next_key, counters);
-    post(levels, parcel);
-}
-
-void levels_send(Levels *levels, Parcel parcel) {
-    bool is_earlier = step_key(levels, parcel.node);
-    if (graph_is_port(levels->graph, parcel.node))
-        parcel.node = graph_port_target(levels->graph, parcel.node);
+void levels_send(Levels *levels, Flow *flow, uint32_t node) {
+    bool is_earlier = step_key(levels, node);
+    Parcel parcel = {graph_destination(levels->graph, node), flow_lift(flow, node)};
     int64_t *key = levels->next_key;
     size_t sweep = levels->sweep_position;
     key[0] = levels->stage[parcel.node];
     key[sweep] = compare_keys(key, levels->key, sweep) ? 0 : key[sweep] + is_earlier;
-    post(levels, parcel);
+    parcels_post(&levels->queue, flow, key, parcel);
 }
 
-bool levels_advance(Levels *levels) {
-    if (!levels->heap.count) return false;
-    memcpy(levels->key, levels->heap.items, levels->width * sizeof *levels->key);
-    return true;
-}
-
-bool levels_take(Levels *levels, Parcel *parcel) {
-    const int64_t *first = levels->heap.items;
-    if (!levels->heap.count || compare_keys(first, levels->key, levels->width)) return false;
-    memcpy(parcel, first + levels->width, sizeof *parcel);
-    remove_first(levels);
+bool levels_advance(Levels *levels, Flow *flow) {
+    const int64_t *first = parcels_first_key(&levels->queue);
+    if (!first) return false;
+    memcpy(levels->key, first, levels->width * sizeof *first);
+    do {
+        Parcel parcel = parcels_take(&levels->queue);
+        flow_put(flow, parcel.node, parcel.mass);
+        first = parcels_first_key(&levels->queue);
+    } while (first && !compare_keys(first, levels->key, levels->width));
     return true;
 }
 

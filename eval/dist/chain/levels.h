@@ -11,12 +11,7 @@
 #define EVAL_DIST_CHAIN_LEVELS_H
 
 #include "eval/dist/chain/parts.h"
-
-// Mass that waits for its level.
-typedef struct {
-    uint32_t node;
-    MassId mass;
-} Parcel;
+#include "eval/dist/chain/queue.h"
 
 typedef struct {
     size_t position; // in the key
@@ -30,24 +25,24 @@ typedef struct {
     Column *columns; // for each counter
     size_t width, sweep_position;
     int64_t *key, *next_key; // the present level's, and room for another
-    WordList heap;           // each entry is a key and then a parcel
+    ParcelQueue queue;
 } Levels;
 
 // This may move increments from one step to another, and so change the graph.
 Levels *levels_new(Graph *graph, Parts parts);
 
-void levels_start(Levels *levels, Parcel parcel, const int64_t *counters);
+// Lifts the mass at a node to wait for the level with these counters.
+void levels_start(Levels *levels, Flow *flow, uint32_t node, const int64_t *counters);
 
 // Whether mass at a node moves on within the present level, or else must be sent to a later one.
 static inline bool levels_keep(const Levels *levels, uint32_t node) {
     return !graph_is_port(levels->graph, node) && levels->stage[node] == levels->key[0];
 }
 
-void levels_send(Levels *levels, Parcel parcel);
+void levels_send(Levels *levels, Flow *flow, uint32_t node);
 
-// Moves to the next level that has mass, if there is one, and then gives out its parcels.
-bool levels_advance(Levels *levels);
-bool levels_take(Levels *levels, Parcel *parcel);
+// Moves to the next level that has mass, if there is one, and puts that mass in place.
+bool levels_advance(Levels *levels, Flow *flow);
 
 void levels_read_counters(const Levels *levels, int64_t *counters);
 

@@ -7,6 +7,7 @@ chain_sources = files(
   'order.c',
   'parts.c',
   'passage.c',
+  'queue.c',
   'route.c',
   'storage.c',
 )

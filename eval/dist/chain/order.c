@@ -158,10 +158,10 @@ bool order_for_elimination(const Graph *graph, uint32_t *members, size_t count,
         uint32_t state = take_cheapest(&ordering);
         bypass(&ordering, state);
         order[i] = members[state];
-        // Costs fall only once the rest is fully linked, and then they average a third of this.
+        // The states that remain seldom average less than a sixth of the cheapest one now.
         double cost = (double)cost_of(&ordering, state);
         spent += cost;
-        if (spent + cost * (double)(count - i) / 3 > limit) return false;
+        if (spent + cost * (double)(count - i) / 6 > limit) return false;
     }
     memcpy(members, order, count * sizeof *order);
     return true;

@@ -11,7 +11,7 @@
 // Limits of work. The first is in products of limbs, about half a second's worth. The others are in
 // rounded operations, a few seconds' worth, of which an estimate gets a part.
 #define EXACT_WORK 8e8
-#define ELIMINATION_STEPS 1.2e8
+#define ELIMINATION_STEPS 2e8
 #define ENDLESS_STEPS 2e8
 #define ESTIMATE_SHARE 0.2
 
@@ -211,7 +211,7 @@ static void come_to_rest(Passage *passage, uint32_t node) {
 static void send_ahead(Passage *passage, const uint32_t *nodes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (passage->flow->at[nodes[i]] == NOWHERE) continue;
-        levels_send(passage->levels, (Parcel){nodes[i], flow_lift(passage->flow, nodes[i])});
+        levels_send(passage->levels, passage->flow, nodes[i]);
         passage->extra_steps += PARCEL_STEPS;
     }
 }
@@ -264,9 +264,7 @@ static void abandon_negligible(Passage *passage) {
 
 static void cross_levels(Passage *passage) {
     Levels *levels = passage->levels;
-    while (!passage->is_unsettled && levels_advance(levels)) {
-        for (Parcel parcel; levels_take(levels, &parcel);)
-            flow_put(passage->flow, parcel.node, parcel.mass);
+    while (!passage->is_unsettled && levels_advance(levels, passage->flow)) {
         if (passage->is_partial) abandon_negligible(passage);
         cross_level(passage);
         if (levels->is_endless) mind_endless_work(passage);
@@ -282,8 +280,7 @@ static void run(Passage *passage) {
         mind_budget(passage, 0);
         if (!passage->levels) continue;
         flow->opened.count = 0;
-        levels_start(passage->levels, (Parcel){start->node, flow_lift(flow, start->node)},
-                     start->counters);
+        levels_start(passage->levels, flow, start->node, start->counters);
     }
     if (passage->levels)
         cross_levels(passage);

@@ -44,31 +44,48 @@ static void a_walk_with_a_slight_drift_settles(void **state) {
     assert_agree(trial, solve_from(stop, NULL, (Point){.x = 5}));
 }
 
+// Up twice as often as down. It is long, so it numbers its states by position, with no index.
+static double escape(void *context, Chain *chain, size_t state) {
+    (void)context;
+    const Limb two = 2, three = 3;
+    if (state) chain_step(chain, state + 1, NULL, (Chance){{&two, 1}, {&three, 1}});
+    if (state) chain_step(chain, state - 1, NULL, (Chance){NAT_ONE, {&three, 1}});
+    return 0;
+}
+
 static void a_walk_that_escapes_is_unsettled(void **state) {
     (void)state;
-    Trial *trial = solve_from(wander, (uint64_t[]){2, 1}, (Point){.x = 1});
-    assert_int_equal(trial->result.verdict, CHAIN_UNSETTLED);
-    assert_true(fabs(trial->result.unfinished - 0.5) < 1e-9);
+    Chain *chain = chain_new(&(Walk){.explore = escape});
+    chain_start(chain, 1, NULL, (Chance){NAT_ONE, NAT_ONE});
+    ChainResult result = chain_solve(chain, false);
+    assert_int_equal(result.verdict, CHAIN_UNSETTLED);
+    assert_true(fabs(result.unfinished - 0.5) < 1e-9);
 }
 
 // Remembers every roll of a die that nearly always shows 0. Breadth first, the likely histories
 // would never be followed far enough.
-static double history(Trial *trial, Point at) {
-    if (at.y) return 0;
-    const uint64_t total = UINT64_C(1) << 30;
-    go(trial, (Point){.y = 1}, total / 2 - 7, total);
-    for (uint64_t face = 0; face < 8; face++) {
-        int64_t next = (int64_t)hash_mix((uint64_t)at.x, face + 1);
-        go(trial, (Point){.x = next}, face ? 1 : total / 2, total);
-    }
+static double history(void *context, Chain *chain, size_t state) {
+    size_t *state_count = context;
+    const Limb total = UINT64_C(1) << 62, weights[] = {total / 2 - 3, total / 2, 1, 1, 1};
+    for (size_t i = 0; state && i < COUNT_OF(weights); i++)
+        chain_step(chain, i ? (*state_count)++ : 0, NULL, (Chance){{&weights[i], 1}, {&total, 1}});
     return 0;
+}
+
+static void all_arrives(void *context, size_t exit, const int64_t *counters, Chance chance) {
+    (void)context, (void)counters;
+    assert_int_equal(exit, 0);
+    assert_true(nat_ratio(chance.weight, chance.total) > 1 - 1e-15);
 }
 
 static void unlikely_states_are_parked(void **state) {
     (void)state;
-    Trial *trial = solve_from(history, NULL, (Point){0});
-    assert_int_equal(trial->result.verdict, CHAIN_SOLVED);
-    assert_true(trial->result.is_partial && trial->result.error < policy.cutoff);
+    size_t state_count = 2;
+    Chain *chain = chain_new(&(Walk){0, &state_count, history, all_arrives});
+    chain_start(chain, 1, NULL, (Chance){NAT_ONE, NAT_ONE});
+    ChainResult result = chain_solve(chain, false);
+    assert_int_equal(result.verdict, CHAIN_SOLVED);
+    assert_true(result.is_partial && result.error < policy.cutoff);
 }
 
 // Climbs for ever or leaves, but at the tenth rung may fall into a cycle of three.
