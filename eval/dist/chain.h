@@ -37,11 +37,13 @@ typedef struct {
 
 Chain *chain_new(const Walk *walk);
 
-// Both copy their arguments, and may name one state many times.
+// Both copy their arguments, and may name one state many times. NULL counters are all 0, and a
+// chance of 0 is ignored.
 void chain_start(Chain *chain, size_t state, const int64_t *counters, Chance chance);
 void chain_step(Chain *chain, size_t target, const int64_t *increments, Chance chance);
 
 // Nothing arrives unless it is solved. If `is_rounded`, the starting chances were not exact.
+// The arrivals share one total, and fall short of what started by no more than the error.
 ChainResult chain_solve(Chain *chain, bool is_rounded);
 
 #endif
