@@ -101,9 +101,9 @@ static void spread(Passage *passage, uint32_t place, const Row *row) {
     mind_budget(passage, row->count);
 }
 
-static void mind_endless_work(Passage *passage) {
+static void mind_endless_work(Passage *passage, double allowance) {
     double steps = (double)passage->flow->roundings + passage->extra_steps;
-    if (steps > passage->effort * ENDLESS_STEPS) passage->is_unsettled = true;
+    if (steps > passage->effort * ENDLESS_STEPS + allowance) passage->is_unsettled = true;
 }
 
 // Nobody knows how many more will ask, so each gets a shrinking share of what is left to lose.
@@ -150,7 +150,7 @@ static void circulate(Passage *passage, size_t part) {
         }
         note_opened(passage, part);
         passage->extra_steps += (double)(4 * count);
-        mind_endless_work(passage);
+        mind_endless_work(passage, 0);
         if (passage->is_unsettled) return;
     }
     for (size_t i = 0; i < count; i++)
@@ -263,11 +263,14 @@ static void abandon_negligible(Passage *passage) {
 }
 
 static void cross_levels(Passage *passage) {
+    // A large walk is not slow to settle just because each state is met on a few dozen levels.
+    enum { USES_PER_STEP = 100 };
+    double allowance = USES_PER_STEP * (double)passage->graph->targets.count;
     Levels *levels = passage->levels;
     while (!passage->is_unsettled && levels_advance(levels, passage->flow)) {
         if (passage->is_partial) abandon_negligible(passage);
         cross_level(passage);
-        if (levels->is_endless) mind_endless_work(passage);
+        if (levels->is_endless) mind_endless_work(passage, allowance);
     }
 }
 
