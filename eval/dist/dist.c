@@ -110,9 +110,8 @@ void dist_moment(const Dist *dist, unsigned power, mpz_ptr sum) {
     Weights sides = weights_new(2, dist->total.size + 2); // positive terms, then negative
     for (size_t i = 0; i < dist->count; i++) {
         int64_t outcome = dist_outcome(dist, i);
-        LimbPair factor = magnitude(outcome);
-        if (power == 2) factor *= factor;
-        Limb limbs[] = {(Limb)factor, (Limb)(factor >> 64)};
+        Limb limbs[] = {magnitude(outcome), 0};
+if (power == 2) limbs[1] = mpn_mul_1(limbs, limbs, 1, limbs[0]);
         limbs_add_product(weights_at(sides, power == 1 && outcome < 0), dist_weight(dist, i),
                           nat_view(limbs, 2));
     }

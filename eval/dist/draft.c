@@ -111,7 +111,7 @@ Dist *draft_settle(Draft draft) {
     if (draft.total.size == 1) return draft_finish(draft);
     drop_zeros(&draft);
     double count = (double)draft.weights.count;
-    if (!draft.error) draft.total = weights_reduce(draft.weights, draft.total);
+    if (draft.error == 0) draft.total = weights_reduce(draft.weights, draft.total);
     if (past_budget(count, (double)nat_bits(draft.total), draft.error > 0)) {
         round_draft(&draft, rounded_bits(count));
         restore_total(&draft);
@@ -174,7 +174,7 @@ const Dist *dist_reduced(const Dist *dist) {
     size_t distinct = dist->stride ? dist->count : 1;
     for (size_t i = 1; i < distinct && factor > 1; i++)
         factor = word_gcd(factor, dist->weights[i * dist->stride]);
-    if (factor == 1) return dist;
+    if (factor <= 1) return dist;
     Limb *weights = NEW_BYTES(Limb, distinct);
     for (size_t i = 0; i < distinct; i++) weights[i] = dist->weights[i * dist->stride] / factor;
     Dist *reduced = dist_copy(dist);

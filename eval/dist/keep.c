@@ -53,7 +53,7 @@ static Draft keep_by_listing(const Keep *keep) {
 // one for about every other die kept, over narrower fields.
 static bool horner_pays(const Keep *keep) {
     const Dist *die = keep->pool.dice->die;
-    double degree = (double)(dist_span(die) / dist_step(die));
+    double degree = (double)dist_span(die) / (double)dist_step(die);
     if (keep_is_sparse(keep, die->count, degree)) return false;
     return (!die->stride && degree + 1 == (double)die->count) || (int64_t)die->count < keep->reach;
 }

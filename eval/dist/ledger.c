@@ -67,7 +67,7 @@ static void set_total(Ledger *ledger, Nat total) {
 
 static void reserve_limbs(Ledger *ledger, size_t limbs) {
     if (limbs <= ledger->limb_room) return;
-    size_t room = limbs + ledger->limb_room + FEWEST_ACCOUNTS * NARROWEST;
+    size_t room = limbs + ledger->limb_room + (size_t)FEWEST_ACCOUNTS * NARROWEST;
     Limb *larger = NEW_BYTES(Limb, room);
     Weights old = ledger->sums;
     if (old.count) memcpy(larger, old.limbs, old.count * old.width * sizeof(Limb));
@@ -137,6 +137,8 @@ static void round_accounts(Ledger *ledger, size_t bits) {
 
 static void start_era(Ledger *ledger, Nat total) {
     LedgerHistory *history = history_of(ledger);
+    // Old totals are kept only while they take less room than the accounts.
+    if (ledger->era > ledger->sums.count + FEWEST_ACCOUNTS) ledger_align(ledger);
     if (history->eras.count == history->eras.capacity)
         history->eras.items =
             list_grow(history->eras.items, &history->eras.capacity, sizeof(Divisor));

@@ -65,7 +65,7 @@ static Chance close_ledger(Mixer *mixer, Ledger *ledger) {
 // The error after rescaling by `chance`. Unless this is the last step, it is only a mark that
 // exactness is lost, and the error itself stays with the mixer.
 static double rescaled_error(const Mixer *mixer, Chance chance, bool is_last) {
-    if (!mixer->error) return 0;
+    if (mixer->error == 0) return 0;
     return is_last ? fmax(mixer->error * nat_ratio(chance.total, chance.weight), DBL_MIN) : DBL_MIN;
 }
 

@@ -165,10 +165,10 @@ Nat nat_lcm(Nat a, Nat b) {
 }
 
 void tally_reserve(Tally *tally, size_t size) {
-    if (size <= tally->capacity) return;
+    if (size <= tally->capacity && tally->limbs) return;
     size_t capacity = size + tally->capacity / 2;
     Limb *limbs = NEW_BYTES(Limb, capacity);
-    if (tally->size) memcpy(limbs, tally->limbs, tally->size * sizeof(Limb));
+    if (tally->limbs) memcpy(limbs, tally->limbs, tally->size * sizeof(Limb));
     tally->limbs = limbs;
     tally->capacity = capacity;
 }

@@ -55,12 +55,17 @@ static int64_t next_height(const Climb *climb) {
     return climb->is_descending ? -outcome : outcome;
 }
 
+static void pass(Climb *climb) {
+checkpoint();
+limbs_add(climb->mass, dist_weight(climb->dist, next_index(climb)));
+climb->taken++;
+}
+
 // Takes the next outcome, and adds the weight of its beating all that the other has taken.
 static void take(Climb *climb, const Climb *other, Limb *field) {
     Nat weight = dist_weight(climb->dist, next_index(climb));
     limbs_add_product(field, weight, nat_view(other->mass, other->dist->total.size));
-    limbs_add(climb->mass, weight);
-    climb->taken++;
+    pass(climb);
 }
 
 Draft combine_extreme(Operator op, const Dist *a, const Dist *b) {
@@ -72,14 +77,13 @@ Draft combine_extreme(Operator op, const Dist *a, const Dist *b) {
 
     // What lies below the other's first outcome never wins.
     int64_t left_start = next_height(&left), right_start = next_height(&right);
-    while (next_height(&left) < right_start) take(&left, &right, NULL);
-    while (next_height(&right) < left_start) take(&right, &left, NULL);
+    while (next_height(&left) < right_start) pass(&left);
+while (next_height(&right) < left_start) pass(&right);
 
     size_t room = a->count - left.taken + b->count - right.taken, count = 0;
     Weights weights = weights_new(room, total.size);
     int64_t *outcomes = NEW_BYTES(int64_t, room);
     for (; left.taken < a->count || right.taken < b->count; count++) {
-        checkpoint();
         int64_t left_height = next_height(&left), right_height = next_height(&right);
         int64_t height = left_height < right_height ? left_height : right_height;
         size_t at = is_descending ? room - 1 - count : count;

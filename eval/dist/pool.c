@@ -27,7 +27,7 @@ Nat pool_total(const Pool *pool) {
 // The ways to choose a of a + b things, or infinity.
 static double choices(double a, double b) {
     double ways = 1, fewer = fmin(a, b), more = fmax(a, b);
-    for (double i = 1; i <= fewer && ways < INFINITY; i++) ways = ways * (more + i) / i;
+    for (int i = 1; i <= fewer && ways < INFINITY; i++) ways = ways * (more + i) / i;
     return ways;
 }
 
@@ -81,25 +81,20 @@ static inline void complete_roll(const Listing *listing, Nat weight) {
     }
 }
 
-static void multiply_long(Listing *listing, Tally *product, Nat weight, Nat factor, Limb times,
-                          Limb over) {
-    tally_set_product(&listing->scratch, weight, factor);
+static void multiply_long(Listing *listing, Tally *product, Nat term, Nat factor, Limb times, Limb over) { tally_set_product(&listing->scratch, term, factor);
     if (times > 1) tally_scale(&listing->scratch, times);
     if (over > 1) tally_divide_exactly(&listing->scratch, over);
     tally_set(product, tally_view(&listing->scratch));
 }
 
-// Puts weight × factor × times / over in `product`, which may hold the weight.
-static inline Nat multiply(Listing *listing, Tally *product, Nat weight, Nat factor, Limb times,
-                           Limb over) {
-    Limb word = 0;
-    if (weight.size == 1 && factor.size == 1 &&
+// Puts term × factor × times / over in `product`, which may hold the term.
+static inline Nat multiply(Listing *listing, Tally *product, Nat term, Nat factor, Limb times, Limb over) { Limb word = 0; if (term.size == 1 && factor.size == 1 &&
         !__builtin_mul_overflow(factor.limbs[0], times, &word) &&
-        !__builtin_mul_overflow(word, weight.limbs[0], &word)) {
+        !__builtin_mul_overflow(word, term.limbs[0], &word)) {
         product->limbs[0] = over == 1 ? word : word / over;
         return (Nat){product->limbs, 1};
     }
-    multiply_long(listing, product, weight, factor, times, over);
+    multiply_long(listing, product, term, factor, times, over);
     return tally_view(product);
 }
 

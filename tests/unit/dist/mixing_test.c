@@ -35,7 +35,7 @@ static double try_ledger(Ledger *ledger, size_t most_bits, bool is_rounded, doub
     for (size_t i = 0; i < ACCOUNTS; i++) {
         set_chance(term, ledger_chance(ledger, i));
         assert_int_equal(mpq_sgn(term), mpq_sgn(sums[i]));
-        if (!*moved) assert_true(mpq_equal(term, sums[i]));
+        if (*moved == 0) assert_true(mpq_equal(term, sums[i]));
         mpq_sub(term, term, sums[i]);
         difference += fabs(mpq_get_d(term));
         mpq_clear(sums[i]);

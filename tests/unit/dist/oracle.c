@@ -144,7 +144,7 @@ static double distance(const Dist *dist, const Dist *exact) {
         tally_subtract(&ours, tally_view(&theirs));
         tally_add(&excess, tally_view(&ours));
     }
-    if (!dist->error) assert_int_equal(excess.size, 0);
+    if (dist->error == 0) assert_int_equal(excess.size, 0);
     return nat_ratio(tally_view(&excess), nat_product(dist->total, exact->total));
 }
 
