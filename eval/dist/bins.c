@@ -52,12 +52,14 @@ static Entry *radix_sort(Entry *entries, size_t count, uint64_t highest_key) {
 Draft roster_draft(const Roster *roster, Weights weights, Nat total) {
     enum { FEW = 48 };
     size_t count = roster->index.count;
-    int64_t least = roster->outcomes[0], most = least;
+    int64_t least = roster->outcomes[0];
+    int64_t most = least;
     for (size_t i = 1; i < count; i++) {
         if (roster->outcomes[i] < least) least = roster->outcomes[i];
         if (roster->outcomes[i] > most) most = roster->outcomes[i];
     }
-    Entry few[FEW], *entries = count <= FEW ? few : NEW_BYTES(Entry, count);
+    Entry few[FEW];
+    Entry *entries = count <= FEW ? few : NEW_BYTES(Entry, count);
     for (size_t i = 0; i < count; i++)
         entries[i] = (Entry){(uint64_t)(roster->outcomes[i] - least), i};
     if (count <= FEW)
@@ -76,7 +78,8 @@ Draft roster_draft(const Roster *roster, Weights weights, Nat total) {
 }
 
 Bins bins_new(int64_t least, int64_t most, double additions, Nat total) {
-    double slots = (double)most - (double)least + 1, width = (double)total.size;
+    double slots = (double)most - (double)least + 1;
+    double width = (double)total.size;
     Bins bins = {.weights.width = total.size, .total = total, .least = least};
     // Hashing and sorting cost about as much as ten limbs for each addition.
     bins.is_array =

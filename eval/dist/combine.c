@@ -69,7 +69,8 @@ const Dist *dist_combine(Operator op, const Dist *a, const Dist *b) {
 }
 
 const Dist *dist_map(const Dist *dist, const int64_t *images) {
-    int64_t least = images[0], most = least;
+    int64_t least = images[0];
+    int64_t most = least;
     for (size_t i = 1; i < dist->count; i++) {
         if (images[i] < least) least = images[i];
         if (images[i] > most) most = images[i];

@@ -25,8 +25,8 @@ static const Dist *total_of(int64_t count, const Dist *die) {
 // Horner's rule takes a pass for each die. Halving takes a few long multiplications in all.
 static bool horner_pays(const Compound *compound, const Dist *counts, int64_t rolled) {
     const Dist *die = compound->die.die;
-    double dice = (double)(dist_last(counts) - rolled),
-           bits = dice * nat_log2(die->total) + nat_log2(counts->total);
+    double dice = (double)(dist_last(counts) - rolled);
+    double bits = dice * nat_log2(die->total) + nat_log2(counts->total);
     double reach = fmax((double)dist_last(die), 0) - fmin((double)die->first, 0);
     double fields = dice * reach / (double)compound->die.step;
     return !policy.plain && dice * multiplier_cost(&compound->die) < 600 &&
@@ -37,7 +37,8 @@ static bool horner_pays(const Compound *compound, const Dist *counts, int64_t ro
 static Dist *compound_by_horner(Compound *compound, const Dist *counts, int64_t rolled) {
     const Dist *die = compound->die.die;
     size_t terms = (size_t)(dist_last(counts) - rolled) + 1;
-    Tally *coefficients = NEW_ARRAY(Tally, terms), power = {0};
+    Tally *coefficients = NEW_ARRAY(Tally, terms);
+    Tally power = {0};
     for (size_t i = 0; i < counts->count; i++) {
         int64_t count = dist_outcome(counts, i);
         tally_set_power(&power, die->total, (uint64_t)(dist_last(counts) - count));
@@ -61,7 +62,8 @@ static Dist slice_with_mass(const Dist *dist, size_t from, size_t to) {
 static const Dist *total_beyond(Compound *compound, const Dist *counts, int64_t rolled) {
     if (counts->count > 1 && horner_pays(compound, counts, rolled))
         return compound_by_horner(compound, counts, rolled);
-    const Dist *sure = total_of(counts->first - rolled, compound->die.die), *rest = NULL;
+    const Dist *sure = total_of(counts->first - rolled, compound->die.die);
+    const Dist *rest = NULL;
     if (counts->count == 1) return sure;
     if (horner_pays(compound, counts, counts->first)) {
         rest = compound_by_horner(compound, counts, counts->first);
@@ -99,7 +101,8 @@ const Dist *dist_total_of_rolled_count(const Dist *counts, const Dist *die) {
         die = dist_loosened(die);
     }
     Ingredient signs[2];
-    size_t count = 0, negatives = dist_rank(counts, 0);
+    size_t count = 0;
+    size_t negatives = dist_rank(counts, 0);
     if (negatives) {
         Dist part = slice_with_mass(counts, 0, negatives);
         signs[count++] = total_of_counts(dist_affine(&part, -1, 0), dist_affine(die, -1, 0));
@@ -124,14 +127,16 @@ static Ends exploded_ends(const Dist *die, int64_t depth) {
 // After k explosions each other face has a weight of (its own) × top^k × total^(depth - k). Past
 // the budget the first such factor is a power of two, and each is off by at most k units.
 static Draft explode_listed(const Dist *die, int64_t depth) {
-    int64_t top = dist_last(die), rise = depth * top;
+    int64_t top = dist_last(die);
+    int64_t rise = depth * top;
     double additions = ((double)depth + 1) * (double)(die->count - 1) + 1;
     require_outcomes(additions);
     bool is_rough =
         past_budget(additions, ((double)depth + 1) * nat_log2(die->total), dist_is_rounded(die));
     size_t bits = rounded_bits(additions);
     if (is_rough) die = dist_rounded(die, bits);
-    Tally factor = {0}, product = {0};
+    Tally factor = {0};
+    Tally product = {0};
     tally_set(&factor, is_rough ? nat_power_of_two(bits) : nat_power(die->total, (uint64_t)depth));
 
     // Rough factors may overshoot, so the fields have a bit to spare.

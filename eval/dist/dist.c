@@ -63,7 +63,9 @@ bool dist_same(const Dist *a, const Dist *b) {
 
 size_t dist_rank(const Dist *dist, int64_t outcome) {
     if (outcome <= dist->first) return 0;
-    size_t low = 0, high = dist->count, distance = (size_t)outcome - (size_t)dist->first;
+    size_t low = 0;
+    size_t high = dist->count;
+    size_t distance = (size_t)outcome - (size_t)dist->first;
     if (!dist->outcomes) return distance < high ? distance : high;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -111,11 +113,12 @@ void dist_moment(const Dist *dist, unsigned power, mpz_ptr sum) {
     for (size_t i = 0; i < dist->count; i++) {
         int64_t outcome = dist_outcome(dist, i);
         Limb limbs[] = {magnitude(outcome), 0};
-if (power == 2) limbs[1] = mpn_mul_1(limbs, limbs, 1, limbs[0]);
+        if (power == 2) limbs[1] = mpn_mul_1(limbs, limbs, 1, limbs[0]);
         limbs_add_product(weights_at(sides, power == 1 && outcome < 0), dist_weight(dist, i),
                           nat_view(limbs, 2));
     }
-    mpz_t positive, negative;
+    mpz_t positive;
+    mpz_t negative;
     mpz_sub(sum, nat_as_mpz(weights_nat(sides, 0), positive),
             nat_as_mpz(weights_nat(sides, 1), negative));
 }

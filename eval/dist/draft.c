@@ -29,7 +29,9 @@ static void narrow_to(Draft *draft, size_t from, size_t to) {
 
 // Leaves only positive weights, with their outcomes listed unless they are consecutive.
 static void drop_zeros(Draft *draft) {
-    size_t from = 0, to = draft->weights.count, count = 0;
+    size_t from = 0;
+    size_t to = draft->weights.count;
+    size_t count = 0;
     while (!weights_nat(draft->weights, from).size) from++;
     while (!weights_nat(draft->weights, to - 1).size) to--;
     narrow_to(draft, from, to);

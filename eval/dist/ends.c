@@ -21,7 +21,8 @@ End end_apply(Operator op, End a, End b) {
 
 // For an operation that is monotonic in each operand while the other is held.
 static Ends ends_at_corners(Operator op, const Dist *a, const Dist *b) {
-    __int128 least = BEYOND, most = -BEYOND;
+    __int128 least = BEYOND;
+    __int128 most = -BEYOND;
     for (unsigned corner = 0; corner < 4; corner++) {
         __int128 x = corner & 1 ? floor_of(a) : ceiling_of(a);
         __int128 y = corner & 2 ? floor_of(b) : ceiling_of(b);
@@ -87,7 +88,8 @@ static void derive_comparison(Dist *result, Operator op, const Dist *a, const Di
     bool missing = !result->first;
     Possibility possibility = can_compare(op, a, b, missing);
     if (possibility == NEVER) return;
-    End listed = {true, !missing}, other = possibility == SOMETIMES ? end_at(missing) : UNKNOWN_END;
+    End listed = {true, !missing};
+    End other = possibility == SOMETIMES ? end_at(missing) : UNKNOWN_END;
     dist_set_ends(result, missing ? (Ends){listed, other} : (Ends){other, listed});
 }
 

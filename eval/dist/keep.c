@@ -108,7 +108,8 @@ typedef struct {
 } Extreme;
 
 static int compare_extremes(const void *left, const void *right) {
-    int64_t a = ((const Extreme *)left)->order, b = ((const Extreme *)right)->order;
+    int64_t a = ((const Extreme *)left)->order;
+    int64_t b = ((const Extreme *)right)->order;
     return (a > b) - (a < b);
 }
 
@@ -129,7 +130,8 @@ static End extreme_total(const Keep *keep, bool is_highest) {
     int64_t first = 0;
     for (const Extreme *kind = sorted; kind < sorted + kinds; first += kind++->count) {
         for (const Kept *run = keep->runs; run < keep->runs + keep->run_count; run++) {
-            int64_t from = run->first > first ? run->first : first, to = run->first + run->count;
+            int64_t from = run->first > first ? run->first : first;
+            int64_t to = run->first + run->count;
             if (to > first + kind->count) to = first + kind->count;
             if (run->times < 0) return UNKNOWN_END;
             if (to > from)
@@ -183,7 +185,9 @@ static bool totals_are_small(const Keep *keep) {
 
 // Decides whether to round, and if so rounds the dice. A hand is worked out exactly first.
 static void apply_budget(Keep *keep, Dice *dice) {
-    double bits = 0, faces = 0, kept = 0;
+    double bits = 0;
+    double faces = 0;
+    double kept = 0;
     bool is_rounded = false;
     for (size_t i = 0; i < keep->run_count; i++) kept += (double)keep->runs[i].count;
     for (size_t i = 0; i < keep->pool.kinds; i++) {
@@ -205,7 +209,8 @@ const Dist *pool_keep(const Pool *pool, const Kept *runs, size_t run_count) {
                  .run_count = tidy_runs(own_runs, runs, run_count)};
     if (!keep.run_count) return dist_range(0, 0);
     if (!totals_are_small(&keep)) return NULL;
-    int64_t size = pool_size(pool), times = 1;
+    int64_t size = pool_size(pool);
+    int64_t times = 1;
     if (own_runs->count == size && !pool->is_hand) {
         const Dist *total = dist_total(dice, keep.pool.kinds);
         return own_runs->times == 1 ? total : dist_affine(total, own_runs->times, 0);

@@ -57,7 +57,9 @@ typedef struct {
 } Climb;
 
 static void merge_totals(Totals *sum, const Totals *row, int64_t shift, Nat factor, size_t width) {
-    size_t old = sum->weights.count, added = row->weights.count, count = 0;
+    size_t old = sum->weights.count;
+    size_t added = row->weights.count;
+    size_t count = 0;
     require_outcomes((double)old);
     Totals merged = {weights_new(old + added, width), NEW_BYTES(int64_t, old + added)};
     for (size_t i = 0, j = 0; i < old || j < added; count++) {
@@ -101,7 +103,8 @@ static void move(Climb *climb, State *to, State *from, Nat factor, bool is_backw
 // Going from i dice to j has a factor of C(j, i) w^(j-i), which Pascal's rule builds up by
 // multiplications by w alone.
 static void move_dice(Climb *climb, size_t kind, bool is_backward) {
-    size_t passes = climb->kinds[kind].most_placed, count = climb->states.count;
+    size_t passes = climb->kinds[kind].most_placed;
+    size_t count = climb->states.count;
     State *states = climb->states.items;
     for (size_t turn = 0; turn < passes; turn++) {
         checkpoint();
@@ -204,7 +207,8 @@ static void close_states(Climb *climb) {
 
 // The most bits that a state's weights can have in all, over every face or only those passed.
 static size_t state_bits(const Climb *climb, bool over_every_face) {
-    double heaviest = 0, all = 0;
+    double heaviest = 0;
+    double all = 0;
     for (const Kind *kind = climb->kinds; kind < climb->kinds + climb->kind_count; kind++) {
         Nat mass = over_every_face ? kind->die->total : tally_view(&kind->lower);
         double bits = mass.size ? nat_log2(mass) : 0;
@@ -225,9 +229,11 @@ static void advance_states(Climb *climb) {
 }
 
 static size_t find_state(const Climb *climb, const uint32_t *placed) {
-    size_t low = 0, high = climb->states.count - 1;
+    size_t low = 0;
+    size_t high = climb->states.count - 1;
     while (low < high) {
-        size_t middle = (low + high) / 2, kind = 0;
+        size_t middle = (low + high) / 2;
+        size_t kind = 0;
         const uint32_t *other = climb->states.items[middle].placed;
         while (kind + 1 < climb->kind_count && other[kind] == placed[kind]) kind++;
         if (other[kind] < placed[kind])
@@ -323,7 +329,8 @@ static Nat start_climb(Climb *climb, int64_t degree) {
     find_next_open(climb);
     climb->card_choices = keep->pool.is_hand ? NEW_ARRAY(Nat, climb->states.count) : NULL;
 
-    size_t bits = state_bits(climb, true), full_width = (bits + 63) / 64;
+    size_t bits = state_bits(climb, true);
+    size_t full_width = (bits + 63) / 64;
     climb->width = climb->is_sparse ? full_width : 1;
     FOR_EACH (state, climb->states) {
         state->totals = empty_totals(climb, degree, state->level, full_width);
@@ -339,7 +346,8 @@ static Nat start_climb(Climb *climb, int64_t degree) {
 
 Draft keep_face_by_face(const Keep *keep) {
     const Dist *faces = all_faces(&keep->pool);
-    int64_t step = faces->count > 1 ? dist_step(faces) : 1, degree = dist_span(faces) / step;
+    int64_t step = faces->count > 1 ? dist_step(faces) : 1;
+    int64_t degree = dist_span(faces) / step;
     Climb climb = {keep, NEW_ARRAY(Kind, keep->pool.kinds), keep->pool.kinds,
                    .counted = count_positions(keep),
                    .is_sparse = keep_is_sparse(keep, faces->count, (double)degree)};

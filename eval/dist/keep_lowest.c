@@ -43,7 +43,8 @@ static void pass_face(Ascent *ascent, size_t face) {
 // sum over j < reach of C(n, j) lower^j higher^(n-j), by Horner's rule.
 static Nat weight_of_too_few(Ascent *ascent) {
     Abacus *abacus = &ascent->abacus;
-    Nat lower = tally_view(&ascent->lower), higher = tally_view(&ascent->higher);
+    Nat lower = tally_view(&ascent->lower);
+    Nat higher = tally_view(&ascent->higher);
     figure_set_power(abacus, &ascent->factor, higher, ascent->count - ascent->reach + 1);
     if (ascent->reach == 1) return abacus_weight(abacus, &ascent->factor);
     figure_set_power(abacus, &ascent->term, lower, 0);
@@ -69,7 +70,8 @@ Draft keep_one_rank(const Keep *keep) {
     for (size_t face = 0; face < die->count; face++) {
         checkpoint();
         pass_face(&ascent, face);
-        Nat beyond = weight_of_too_few(&ascent), weight = NAT_ONE;
+        Nat beyond = weight_of_too_few(&ascent);
+        Nat weight = NAT_ONE;
         if (nat_compare(tally_view(&remaining), beyond) > 0) {
             tally_subtract(&remaining, beyond);
             weight = tally_view(&remaining);
@@ -133,7 +135,8 @@ Draft keep_lowest(const Keep *keep) {
     size_t width = ascent.whole.size + (keep->bits > 0);
     Draft draft = {weights_new(reach * (size_t)(dist_span(die) / step) + 1, width),
                    .first = keep->reach * die->first, .step = step, .total = ascent.whole};
-    Tally *ways = NEW_ARRAY(Tally, reach), lower = {0};
+    Tally *ways = NEW_ARRAY(Tally, reach);
+    Tally lower = {0};
     Workspace workspace = {0};
     for (size_t face = 0; face < die->count; face++) {
         tally_set(&lower, tally_view(&ascent.lower));
@@ -169,13 +172,15 @@ static const Dist *likely_counts(const Tally *ways, size_t count, size_t width, 
 
 Dist *keep_lowest_of_many(const Keep *keep) {
     const Dist *die = keep->pool.dice->die;
-    size_t reach = (size_t)keep->reach, count = 0;
+    size_t reach = (size_t)keep->reach;
+    size_t count = 0;
     Ascent ascent = start_ascent(keep, keep->bits);
     find_top_binomial(&ascent);
     Tally *ways = NEW_ARRAY(Tally, reach);
     Ingredient *cases = NEW_ARRAY(Ingredient, die->count);
     for (size_t face = 0; face < die->count; face++) {
-        Nat lower = nat_copy(tally_view(&ascent.lower)), weight;
+        Nat lower = nat_copy(tally_view(&ascent.lower));
+        Nat weight;
         ways_to_end_on(&ascent, face, lower, ways);
         const Dist *counts = likely_counts(ways, reach, ascent.whole.size, &weight);
         if (!counts) continue;

@@ -76,7 +76,8 @@ static void reserve_limbs(Ledger *ledger, size_t limbs) {
 }
 
 static void open_accounts(Ledger *ledger, size_t count) {
-    size_t old = ledger->sums.count, width = ledger->sums.width;
+    size_t old = ledger->sums.count;
+    size_t width = ledger->sums.width;
     reserve_limbs(ledger, count * width);
     if (count > ledger->era_room) {
         size_t room = count + ledger->era_room + FEWEST_ACCOUNTS;
@@ -92,7 +93,8 @@ static void open_accounts(Ledger *ledger, size_t count) {
 
 // Makes the accounts wide enough to take numbers of `size` limbs.
 static void widen(Ledger *ledger, size_t size) {
-    size_t old = ledger->sums.width, width = size + 1 + old / 4;
+    size_t old = ledger->sums.width;
+    size_t width = size + 1 + old / 4;
     if (size < old) return;
     reserve_limbs(ledger, ledger->sums.count * width);
     weights_widen(&ledger->sums, width);
@@ -215,7 +217,8 @@ void ledger_add_slowly(Ledger *ledger, size_t account, Chance chance) {
 }
 
 double ledger_settle(Ledger *ledger, bool is_rounded) {
-    double moved = ledger_align(ledger), count = (double)ledger->sums.count;
+    double moved = ledger_align(ledger);
+    double count = (double)ledger->sums.count;
     if (ledger->total.size <= 1) return moved;
     is_rounded |= moved > 0;
     bool is_large = past_budget(count, (double)nat_bits(ledger->total), is_rounded);
@@ -227,7 +230,8 @@ double ledger_settle(Ledger *ledger, bool is_rounded) {
     if (!past_budget(count, (double)nat_bits(ledger->total), is_rounded)) return moved;
 
     // The precision follows the sum, which may be rescaled to 1 later.
-    size_t sum_bits = nat_bits(weights_sum(ledger->sums)), total_bits = nat_bits(ledger->total);
+    size_t sum_bits = nat_bits(weights_sum(ledger->sums));
+    size_t total_bits = nat_bits(ledger->total);
     size_t bits = rounded_bits(count) + (total_bits > sum_bits ? total_bits - sum_bits : 0);
     if (bits + 64 > total_bits) return moved;
     round_accounts(ledger, bits);

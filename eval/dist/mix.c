@@ -65,7 +65,8 @@ static Nat common_total(const Recipe *recipe, const Chance *units, Tally *quotie
 static bool mix_exactly(const Recipe *recipe, Draft *result) {
     Chance *units = NEW_ARRAY(Chance, recipe->count);
     for (size_t i = 0; i < recipe->count; i++) units[i] = unit_of(&recipe->ingredients[i]);
-    Tally quotient = {0}, factor = {0};
+    Tally quotient = {0};
+    Tally factor = {0};
     Nat common = common_total(recipe, units, &quotient);
     if (!common.size) return false;
     Bins bins = bins_new(recipe->least, recipe->most, recipe->additions,
@@ -85,7 +86,9 @@ static Draft mix_roughly(const Recipe *recipe) {
     size_t bits = rounded_bits(recipe->outcomes);
     Nat whole = nat_power_of_two(2 * bits + 1);
     Bins bins = bins_new(recipe->least, recipe->most, recipe->additions, whole);
-    Tally share = {0}, divisor = {0}, factor = {0};
+    Tally share = {0};
+    Tally divisor = {0};
+    Tally factor = {0};
     double error = rounding_error((double)recipe->count, bits - 1);
     for (const Ingredient *part = recipe->ingredients; part < recipe->ingredients + recipe->count;
          part++) {

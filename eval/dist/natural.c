@@ -51,7 +51,8 @@ void limbs_add_long_product(Limb *field, Nat a, Nat b) {
             limbs_carry(field + i + a.size,
                         limbs_add_multiple(field + i, a.limbs, a.size, b.limbs[i]));
     } else {
-        Limb stack[STACK_LIMBS], *product = scratch(a.size + b.size, stack);
+        Limb stack[STACK_LIMBS];
+        Limb *product = scratch(a.size + b.size, stack);
         limbs_set_product(product, a, b);
         limbs_add(field, nat_view(product, a.size + b.size));
     }
@@ -138,7 +139,8 @@ Nat nat_binomial(Nat n, uint64_t k) {
     if (!k) return NAT_ONE;
     Tally tally = {0};
     reserve_bits(&tally, (double)k * (nat_log2(n) - log2((double)k) + M_LOG2E)); // (en / k) ^ k
-    mpz_t result, storage;
+    mpz_t result;
+    mpz_t storage;
     mpz_init(result);
     if (n.size == 1)
         mpz_bin_uiui(result, n.limbs[0], k);
@@ -154,7 +156,9 @@ Nat nat_gcd(Nat a, Nat b) {
     Tally tally = {0};
     require_scratch(a.size);
     tally_reserve(&tally, b.size);
-    mpz_t result, left, right;
+    mpz_t result;
+    mpz_t left;
+    mpz_t right;
     mpz_init(result);
     mpz_gcd(result, nat_as_mpz(a, left), nat_as_mpz(b, right));
     return take_result(&tally, result);
@@ -232,8 +236,9 @@ bool tally_set_quotient(Tally *tally, Nat a, Nat b) {
     if (a.size < b.size) return !a.size;
     size_t size = a.size - b.size + 1;
     tally_reserve(tally, size);
-    Limb stack[STACK_LIMBS], *remainder = scratch(b.size, stack);
-    if (a.size == 1) {
+    Limb stack[STACK_LIMBS];
+    Limb *remainder = scratch(b.size, stack);
+    if (a.size == 1 && b.size == 1) {
         tally->limbs[0] = a.limbs[0] / b.limbs[0];
         remainder[0] = a.limbs[0] % b.limbs[0];
     } else {
@@ -254,7 +259,8 @@ void tally_set_power(Tally *tally, Nat base, uint64_t exponent) {
         tally_set(tally, (Nat){&power, 1});
     } else {
         reserve_bits(tally, nat_log2(base) * (double)exponent);
-        mpz_t result, storage;
+        mpz_t result;
+        mpz_t storage;
         mpz_init(result);
         mpz_pow_ui(result, nat_as_mpz(base, storage), exponent);
         take_result(tally, result);

@@ -9,7 +9,9 @@ Draft combine_comparison(Operator op, const Dist *a, const Dist *b) {
     if (a->count < b->count) return combine_comparison(mirrored(op), b, a);
     Nat total = nat_product(a->total, b->total);
     Weights answers = weights_new(2, total.size);
-    int64_t when_less = 0, when_equal = 0, when_greater = 0;
+    int64_t when_less = 0;
+    int64_t when_equal = 0;
+    int64_t when_greater = 0;
     small_apply(op, 0, 1, &when_less);
     small_apply(op, 0, 0, &when_equal);
     small_apply(op, 1, 0, &when_greater);
@@ -56,9 +58,9 @@ static int64_t next_height(const Climb *climb) {
 }
 
 static void pass(Climb *climb) {
-checkpoint();
-limbs_add(climb->mass, dist_weight(climb->dist, next_index(climb)));
-climb->taken++;
+    checkpoint();
+    limbs_add(climb->mass, dist_weight(climb->dist, next_index(climb)));
+    climb->taken++;
 }
 
 // Takes the next outcome, and adds the weight of its beating all that the other has taken.
@@ -76,15 +78,18 @@ Draft combine_extreme(Operator op, const Dist *a, const Dist *b) {
     Climb right = {b, is_descending, 0, weights_at(masses, 1)};
 
     // What lies below the other's first outcome never wins.
-    int64_t left_start = next_height(&left), right_start = next_height(&right);
+    int64_t left_start = next_height(&left);
+    int64_t right_start = next_height(&right);
     while (next_height(&left) < right_start) pass(&left);
-while (next_height(&right) < left_start) pass(&right);
+    while (next_height(&right) < left_start) pass(&right);
 
-    size_t room = a->count - left.taken + b->count - right.taken, count = 0;
+    size_t room = a->count - left.taken + b->count - right.taken;
+    size_t count = 0;
     Weights weights = weights_new(room, total.size);
     int64_t *outcomes = NEW_BYTES(int64_t, room);
     for (; left.taken < a->count || right.taken < b->count; count++) {
-        int64_t left_height = next_height(&left), right_height = next_height(&right);
+        int64_t left_height = next_height(&left);
+        int64_t right_height = next_height(&right);
         int64_t height = left_height < right_height ? left_height : right_height;
         size_t at = is_descending ? room - 1 - count : count;
         outcomes[at] = is_descending ? -height : height;

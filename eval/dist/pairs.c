@@ -57,7 +57,8 @@ SPECIALIZED bool fill_bins(Operator op, const Dist *a, const Dist *b, Bins *bins
     const Dist left = *a; // a copy, which stores to the bins cannot touch
     bool in_words = bins->total.size == 1;
     for (size_t j = 0; j < b->count; j++) {
-        int64_t right = dist_outcome(b, j), outcome = 0;
+        int64_t right = dist_outcome(b, j);
+        int64_t outcome = 0;
         Nat weight = dist_weight(b, j);
         for (size_t i = 0; i < left.count; i++) {
             checkpoint();
@@ -92,10 +93,13 @@ typedef struct {
 SPECIALIZED int64_t run_lane(const Sweep *sweep, Lane *lane, int64_t start, bool in_words) {
     const Dist dist = *sweep->dist;
     const Weights window = sweep->window;
-    const int64_t scale = lane->scale, offset = lane->offset - start;
+    const int64_t scale = lane->scale;
+    const int64_t offset = lane->offset - start;
     const Limb word = lane->weight.limbs[0];
     uint64_t *touched = sweep->touched;
-    size_t index = lane->index, remaining = lane->remaining, slot = 0;
+    size_t index = lane->index;
+    size_t remaining = lane->remaining;
+    size_t slot = 0;
     for (size_t direction = scale < 0 ? SIZE_MAX : 1; remaining; remaining--, index += direction) {
         slot = (size_t)(dist_outcome(&dist, index) * scale + offset);
         if (slot >= window.count) break;
@@ -112,7 +116,8 @@ SPECIALIZED int64_t run_lane(const Sweep *sweep, Lane *lane, int64_t start, bool
 
 static void reserve_results(Sweep *sweep, size_t room) {
     Draft *result = &sweep->result;
-    size_t count = result->weights.count, field = result->weights.width * sizeof(Limb);
+    size_t count = result->weights.count;
+    size_t field = result->weights.width * sizeof(Limb);
     require_outcomes((double)count);
     Limb *limbs = allocate_bytes(room, field);
     int64_t *outcomes = NEW_BYTES(int64_t, room);
@@ -133,7 +138,8 @@ static void empty_window(Sweep *sweep, int64_t start) {
     for (size_t word = 0; word < window.count / 64; word++) {
         for (uint64_t bits = sweep->touched[word]; bits; bits &= bits - 1, count++) {
             size_t slot = 64 * word + (size_t)__builtin_ctzl(bits);
-            Limb *from = weights_at(window, slot), *to = weights_at(result.weights, count);
+            Limb *from = weights_at(window, slot);
+            Limb *to = weights_at(result.weights, count);
             result.outcomes[count] = start + (int64_t)slot;
             to[0] = from[0], from[0] = 0;
             for (size_t limb = 1; limb < window.width; limb++)
@@ -151,7 +157,8 @@ static size_t window_slots(Nat total) {
 static Draft sweep_pairs(Operator op, const Dist *a, const Dist *b, int64_t start, Nat total) {
     Lane *lanes = NEW_ARRAY(Lane, b->count);
     for (size_t j = 0; j < b->count; j++) {
-        int64_t outcome = dist_outcome(b, j), scale = op == OP_ADD ? 1 : outcome;
+        int64_t outcome = dist_outcome(b, j);
+        int64_t scale = op == OP_ADD ? 1 : outcome;
         lanes[j] = (Lane){scale, op == OP_ADD ? outcome : 0, dist_weight(b, j),
                           scale < 0 ? a->count - 1 : 0, a->count};
     }
@@ -176,7 +183,8 @@ static Draft sweep_pairs(Operator op, const Dist *a, const Dist *b, int64_t star
 }
 
 static bool sweep_pays(const Dist *a, const Dist *b, Bounds bounds, Nat total) {
-    double slots = (double)window_slots(total), pairs = (double)a->count * (double)b->count;
+    double slots = (double)window_slots(total);
+    double pairs = (double)a->count * (double)b->count;
     double windows = (double)(bounds.most - bounds.least) / slots;
     return !policy.plain && windows > 2 && pairs > slots &&
            windows * ((double)b->count + slots / 64) < 8 * pairs;

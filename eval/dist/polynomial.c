@@ -42,7 +42,8 @@ double multiplier_cost(const Multiplier *multiplier) {
 // 1 + x + ... + x^(n-1) is (1 - x^n) / (1 - x). The row counts as one long number, modulo its
 // length, so fields may borrow from each other between the two steps.
 static void slide_window(Limb *product, Weights row, const Multiplier *multiplier) {
-    size_t size = row.count * row.width, growth = multiplier->degree * row.width;
+    size_t size = row.count * row.width;
+    size_t growth = multiplier->degree * row.width;
     size_t lag = multiplier->spacing * row.width;
     memcpy(product, row.limbs, size * sizeof(Limb));
     memset(product + size, 0, growth * sizeof(Limb));
@@ -86,7 +87,8 @@ Weights polynomial_product(Weights a, Weights b) {
 
 // GMP goes from the schoolbook method through Toom's to Fourier transforms.
 double product_cost(double a_limbs, double b_limbs) {
-    double shorter = fmin(a_limbs, b_limbs), each = 0.45 * shorter;
+    double shorter = fmin(a_limbs, b_limbs);
+    double each = 0.45 * shorter;
     if (shorter > 24) each = fmin(1.7 * pow(shorter, 0.55), 13 * log2(shorter));
     return fmax(a_limbs, b_limbs) * each;
 }
@@ -102,8 +104,10 @@ Draft polynomial_compose(Workspace *workspace, const Tally *coefficients, size_t
     // Each die can take the total this many fields below zero, or above it, and at least `lead` up.
     int64_t lowest = (multiplier->die->first - origin) / multiplier->step;
     int64_t highest = lowest + (int64_t)multiplier->degree;
-    size_t below = lowest < 0 ? (size_t)-lowest : 0, above = highest > 0 ? (size_t)highest : 0;
-    size_t lead = lowest > 0 ? (size_t)lowest : 0, trail = highest < 0 ? (size_t)-highest : 0;
+    size_t below = lowest < 0 ? (size_t)-lowest : 0;
+    size_t above = highest > 0 ? (size_t)highest : 0;
+    size_t lead = lowest > 0 ? (size_t)lowest : 0;
+    size_t trail = highest < 0 ? (size_t)-highest : 0;
 
     Tally *mass = &workspace->mass;
     tally_set(mass, tally_view(&coefficients[count - 1]));

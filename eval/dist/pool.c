@@ -26,7 +26,9 @@ Nat pool_total(const Pool *pool) {
 
 // The ways to choose a of a + b things, or infinity.
 static double choices(double a, double b) {
-    double ways = 1, fewer = fmin(a, b), more = fmax(a, b);
+    double ways = 1;
+    double fewer = fmin(a, b);
+    double more = fmax(a, b);
     for (int i = 1; i <= fewer && ways < INFINITY; i++) ways = ways * (more + i) / i;
     return ways;
 }
@@ -36,7 +38,8 @@ double pool_roll_count(const Pool *pool) {
     for (size_t i = 0; i < pool->kinds; i++)
         rolls *= choices((double)pool->dice[i].count, (double)pool->dice[i].die->count - 1);
     if (!pool->is_hand) return rolls;
-    double drawn = (double)pool->dice->count, faces = (double)pool->dice->die->count;
+    double drawn = (double)pool->dice->count;
+    double faces = (double)pool->dice->die->count;
     double left = nat_ratio(pool->dice->die->total, NAT_ONE) - drawn;
     return fmin(fmin(rolls, choices(drawn, left)), choices(left, faces - 1));
 }
@@ -61,7 +64,8 @@ typedef struct Listing {
 static void list_kind(Listing *listing, Nat weight);
 
 static const int64_t *merge_with_earlier(const Listing *listing) {
-    size_t i = 0, j = 0;
+    size_t i = 0;
+    size_t j = 0;
     for (size_t at = 0; at < listing->earlier_count + listing->count; at++) {
         bool is_earlier = j == listing->count ||
                           (i < listing->earlier_count && listing->earlier[i] <= listing->dice[j]);
@@ -81,14 +85,19 @@ static inline void complete_roll(const Listing *listing, Nat weight) {
     }
 }
 
-static void multiply_long(Listing *listing, Tally *product, Nat term, Nat factor, Limb times, Limb over) { tally_set_product(&listing->scratch, term, factor);
+static void multiply_long(Listing *listing, Tally *product, Nat term, Nat factor, Limb times,
+                          Limb over) {
+    tally_set_product(&listing->scratch, term, factor);
     if (times > 1) tally_scale(&listing->scratch, times);
     if (over > 1) tally_divide_exactly(&listing->scratch, over);
     tally_set(product, tally_view(&listing->scratch));
 }
 
 // Puts term × factor × times / over in `product`, which may hold the term.
-static inline Nat multiply(Listing *listing, Tally *product, Nat term, Nat factor, Limb times, Limb over) { Limb word = 0; if (term.size == 1 && factor.size == 1 &&
+static inline Nat multiply(Listing *listing, Tally *product, Nat term, Nat factor, Limb times,
+                           Limb over) {
+    Limb word = 0;
+    if (term.size == 1 && factor.size == 1 &&
         !__builtin_mul_overflow(factor.limbs[0], times, &word) &&
         !__builtin_mul_overflow(word, term.limbs[0], &word)) {
         product->limbs[0] = over == 1 ? word : word / over;
@@ -105,7 +114,8 @@ static void list_dice(Listing *listing, size_t first, size_t left, Nat weight, T
     int64_t *dice = listing->dice + listing->count - left;
     size_t last = die->count - 1;
     for (size_t face = first; face < last; face++) {
-        Nat face_weight = dist_weight(die, face), term = weight;
+        Nat face_weight = dist_weight(die, face);
+        Nat term = weight;
         int64_t outcome = dist_outcome(die, face);
         for (size_t k = 1; k <= left; k++) {
             dice[k - 1] = outcome;
@@ -149,7 +159,8 @@ static void list_kind(Listing *listing, Nat weight) {
 }
 
 static Listing *listing_new(Dice dice, bool is_hand, size_t earlier_count) {
-    size_t count = (size_t)dice.count, depth = count < dice.die->count ? count : dice.die->count;
+    size_t count = (size_t)dice.count;
+    size_t depth = count < dice.die->count ? count : dice.die->count;
     if (depth > MAX_DIFFERENT_FACES)
         fail_limit("a roll could show more than the limit of %d different faces",
                    MAX_DIFFERENT_FACES);
@@ -169,7 +180,8 @@ static Listing *listing_new(Dice dice, bool is_hand, size_t earlier_count) {
 }
 
 void pool_list(const Pool *pool, RollVisitor *visit, void *context) {
-    Listing *first = NULL, **link = &first;
+    Listing *first = NULL;
+    Listing **link = &first;
     size_t size = 0;
     for (size_t i = 0; i < pool->kinds; i++) {
         if (!pool->dice[i].count) continue;

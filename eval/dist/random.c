@@ -29,7 +29,9 @@ static uint64_t rotate_left(uint64_t word, unsigned bits) {
 }
 
 static inline uint64_t random_word(Random *random) {
-    uint64_t *s = random->state, result = rotate_left(s[1] * 5, 7) * 9, shifted = s[1] << 17;
+    uint64_t *s = random->state;
+    uint64_t result = rotate_left(s[1] * 5, 7) * 9;
+    uint64_t shifted = s[1] << 17;
     s[2] ^= s[0];
     s[3] ^= s[1];
     s[1] ^= s[2];
@@ -83,7 +85,8 @@ const Sampler *sampler_new(const Dist *dist) {
 
 static size_t draw_by_search(const Sampler *sampler, Random *random) {
     Limb stack[STACK_LIMBS];
-    size_t size = sampler->total.size, low = 0;
+    size_t size = sampler->total.size;
+    size_t low = 0;
     Nat unit = random_nat_below(random, sampler->total,
                                 size <= STACK_LIMBS ? stack : NEW_BYTES(Limb, size));
     for (size_t count = sampler->count; count > 1; count -= count / 2)
@@ -102,7 +105,8 @@ size_t sampler_draw(const Sampler *sampler, Random *random) {
 void random_deal(Random *random, Dice hand, int64_t *cards) {
     const Dist *deck = hand.die;
     if (!hand.count) return;
-    Limb stack[STACK_LIMBS], left = deck->total.limbs[0];
+    Limb stack[STACK_LIMBS];
+    Limb left = deck->total.limbs[0];
     Limb *tree = deck->count < STACK_LIMBS ? stack : NEW_BYTES(Limb, deck->count + 1);
     for (size_t i = 1; i <= deck->count; i++) tree[i] = dist_weight(deck, i - 1).limbs[0];
     for (size_t i = 1; i <= deck->count; i++)

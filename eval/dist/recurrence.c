@@ -32,7 +32,8 @@ static void fair_by_recurrence(Weights row, const Dice *dice, size_t kinds, Limb
         residues[i] = (Residues){weights_new(sides, row.width + 1), 0, (Limb)dice[i].count * sides};
     }
     Weights scratch = weights_new(2, row.width + 1);
-    Limb *running = weights_at(scratch, 0), *weight = weights_at(scratch, 1);
+    Limb *running = weights_at(scratch, 0);
+    Limb *weight = weights_at(scratch, 1);
     mp_size_t size = 1; // enough for the running total with the next weight, and so for any residue
     weight[0] = 1;
     for (size_t k = 1;; k++) {
@@ -77,7 +78,8 @@ static void fair_by_windows(Weights result, const Dice *dice, size_t kinds, Limb
 
 Weights total_of_fair_dice(const Dice *dice, size_t kinds, Nat total) {
     enum { FEW_OF_A_KIND = 8, FEW_IN_WORDS = 24 };
-    size_t degree = 0, dice_count = 0;
+    size_t degree = 0;
+    size_t dice_count = 0;
     for (const Dice *kind = dice; kind < dice + kinds; kind++) {
         dice_count += (size_t)kind->count;
         degree += (size_t)kind->count * (kind->die->count - 1);
@@ -117,7 +119,8 @@ Weights total_of_like_dice(const Dist *die, int64_t count, int64_t step, Nat tot
     Weights row = weights_new((size_t)(count * powers[die->count - 1]) + 1, total.size);
     uint32_t *sizes = NEW_BYTES(uint32_t, row.count);
     Weights sides = weights_new(2, row.width + die->width + 2); // positive terms, then negative
-    Limb *sum = sides.limbs, *factor = NEW_BYTES(Limb, die->width + 1);
+    Limb *sum = sides.limbs;
+    Limb *factor = NEW_BYTES(Limb, die->width + 1);
     Tally quotient = {0};
     tally_set_power(&quotient, dist_weight(die, 0), (uint64_t)count);
     limbs_set(row.limbs, row.width, tally_view(&quotient));
@@ -136,8 +139,8 @@ Weights total_of_like_dice(const Dist *die, int64_t count, int64_t step, Nat tot
                               times_word(dist_weight(die, i), magnitude(multiple), factor));
         }
         mpn_sub_n(sum, sum, weights_at(sides, 1), (mp_size_t)sides.width);
-        Nat weight = weights_nat(sides, 0),
-            divisor = times_word(dist_weight(die, 0), (Limb)k, factor);
+        Nat weight = weights_nat(sides, 0);
+        Nat divisor = times_word(dist_weight(die, 0), (Limb)k, factor);
         if (divisor.size > 1) {
             tally_set_quotient(&quotient, weight, divisor);
             weight = tally_view(&quotient);

@@ -39,7 +39,8 @@ static Weights row_for(const Dist *dist, const Multiplier *as_multiplier, size_t
 
 // The cost of multiplying the row of one die by the other.
 static double passes_cost(const Multiplier *row, const Multiplier *die, size_t width) {
-    double fields = (double)row->degree + 1, result = fields + (double)die->degree;
+    double fields = (double)row->degree + 1;
+    double result = fields + (double)die->degree;
     double passes =
         die->spacing ? result * (double)width * multiplier_cost(die)
                      : fields * (double)width * multiplier_cost(die) + 8 * (double)die->die->count;
@@ -57,7 +58,8 @@ static Draft sum_by_best_method(const Dist *a, const Dist *b) {
     double by_pairs = pairs * (10 + product_cost((double)a->width, (double)b->width));
     if (policy.plain && by_pairs < 10 * PLAIN_STEPS) return sum_by_pairs(a, b);
     int64_t step = common_step(a, b);
-    Multiplier left = multiplier_of(a, step), right = multiplier_of(b, step);
+    Multiplier left = multiplier_of(a, step);
+    Multiplier right = multiplier_of(b, step);
     double fields = (double)left.degree + (double)right.degree + 1;
     require_outcomes(fmin(fields, pairs / 10));
     require_outcomes((double)a->count + (double)b->count - 1);

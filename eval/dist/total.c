@@ -41,7 +41,8 @@ static Size size_up(const Dice *dice, size_t kinds) {
 
 static double variance_of(const Dist *die) {
     if (!die->stride && !die->outcomes) return (double)die->count * (double)die->count / 12;
-    double mean = 0, square = 0;
+    double mean = 0;
+    double square = 0;
     for (size_t i = 0; i < die->count; i++) {
         double chance = nat_ratio(dist_weight(die, i), die->total);
         double distance = (double)(dist_outcome(die, i) - die->first);
@@ -112,7 +113,8 @@ static const Dist *exact_total_of_kind(Dice dice) {
     if (dice.count == 1) return die;
     if (die->count == 1) return total_from(polynomial_of(die, 1, 1), 1, NAT_ONE, &dice, 1);
     Size size = size_up(&dice, 1);
-    double width = size.bits / 64 + 1, terms = (double)die->count;
+    double width = size.bits / 64 + 1;
+    double terms = (double)die->count;
     double per_term = 6 + product_cost(width, (double)die->width);
     double by_addition = (double)dice.count * size.outcomes / 3 * terms * per_term;
     if (policy.plain && by_addition < 10 * PLAIN_STEPS) return total_one_by_one(dice);
@@ -132,7 +134,8 @@ static const Dist *exact_total_of_kind(Dice dice) {
 
 // Halves the kinds by their spans, so that long totals meet only near the end.
 static size_t balanced_split(const Dice *dice, size_t kinds) {
-    size_t low = 0, high = kinds;
+    size_t low = 0;
+    size_t high = kinds;
     for (double balance = 0; low < high;) {
         const Dice *kind = balance <= 0 ? &dice[low++] : &dice[--high];
         double span = (double)kind->count * (double)dist_span(kind->die) + 1;
@@ -155,7 +158,8 @@ static size_t merge_even_dice(Dice *dice, size_t kinds, int64_t step) {
     size_t others = 0;
     for (size_t i = kinds; i--;) {
         if (is_even_die(dice[i].die, step)) continue;
-        Dice other = dice[i], *place = &dice[kinds - ++others];
+        Dice other = dice[i];
+        Dice *place = &dice[kinds - ++others];
         dice[i] = *place;
         *place = other;
     }
@@ -167,9 +171,11 @@ static size_t merge_even_dice(Dice *dice, size_t kinds, int64_t step) {
 }
 
 static int compare_kinds(const void *left, const void *right) {
-    const Dist *a = ((const Dice *)left)->die, *b = ((const Dice *)right)->die;
+    const Dist *a = ((const Dice *)left)->die;
+    const Dist *b = ((const Dice *)right)->die;
     if (a->count != b->count) return a->count < b->count ? -1 : 1;
-    uint64_t a_hash = dist_hash(a), b_hash = dist_hash(b);
+    uint64_t a_hash = dist_hash(a);
+    uint64_t b_hash = dist_hash(b);
     return (a_hash > b_hash) - (a_hash < b_hash);
 }
 
@@ -188,7 +194,8 @@ static size_t merge_like_dice(Dice *dice, size_t kinds) {
 
 // Whether every total of some of the dice is small.
 static bool totals_are_small(const Dice *dice, size_t kinds) {
-    __int128 least = 0, most = 0;
+    __int128 least = 0;
+    __int128 most = 0;
     for (const Dice *kind = dice; kind < dice + kinds; kind++) {
         if (!kind->count) continue;
         if (kind->die->first < 0) least += (__int128)kind->count * kind->die->first;
@@ -215,7 +222,8 @@ static const Dist *total_of_varying_dice(Dice *dice, size_t kinds) {
 const Dist *dist_total(const Dice *dice, size_t kinds) {
     if (!totals_are_small(dice, kinds)) return NULL;
     enum { FEW_KINDS = 8 };
-    Dice few[FEW_KINDS], *varying = kinds <= FEW_KINDS ? few : NEW_ARRAY(Dice, kinds);
+    Dice few[FEW_KINDS];
+    Dice *varying = kinds <= FEW_KINDS ? few : NEW_ARRAY(Dice, kinds);
     size_t count = 0;
     int64_t constant = 0;
     for (const Dice *kind = dice; kind < dice + kinds; kind++) {

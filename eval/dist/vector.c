@@ -21,7 +21,8 @@ typedef struct {
 
 // From products of 32-bit halves. A factor that has no upper half needs only two of the four.
 VECTORIZED static inline Products multiply_lanes(__m512i n, Limb factor) {
-    __m512i upper = _mm512_srli_epi64(n, 32), part = _mm512_set1_epi64((long long)factor);
+    __m512i upper = _mm512_srli_epi64(n, 32);
+    __m512i part = _mm512_set1_epi64((long long)factor);
     __m512i bottom = _mm512_mul_epu32(n, part);
     __m512i middle = _mm512_add_epi64(_mm512_mul_epu32(upper, part), _mm512_srli_epi64(bottom, 32));
     __m512i high = _mm512_srli_epi64(middle, 32);

@@ -47,11 +47,13 @@ add_scaled_by_limbs(Weights sum, Weights row, const Limb *factor, size_t size) {
         const Limb *weight = weights_at(row, i);
         Limb *field = weights_at(sum, i);
         for (size_t limb = 0; limb < row.width; limb++, field++) {
-            Limb word = weight[limb], carry = 0;
+            Limb word = weight[limb];
+            Limb carry = 0;
             if (!word) continue;
             for (size_t k = 0; k < size; k++) {
                 LimbPair product = (LimbPair)word * factor[k];
-                Limb low = (Limb)product, high = (Limb)(product >> 64);
+                Limb low = (Limb)product;
+                Limb high = (Limb)(product >> 64);
                 high += __builtin_add_overflow(low, field[k], &low);
                 carry = high + __builtin_add_overflow(low, carry, &field[k]);
             }

@@ -12,7 +12,10 @@ static Limb pick_limb(void) {
 static void adding_a_multiple_matches_gmp(UNUSED void **state) {
     enum { LONGEST = 40 };
     for (int trial = 0; trial < 20000; trial++) {
-        Limb n[LONGEST], sum[LONGEST], expected[LONGEST], factor = pick_limb();
+        Limb n[LONGEST];
+        Limb sum[LONGEST];
+        Limb expected[LONGEST];
+        Limb factor = pick_limb();
         for (size_t i = 0; i < LONGEST; i++) n[i] = pick_limb(), sum[i] = expected[i] = pick_limb();
         int64_t size = pick(1, LONGEST);
         assert_int_equal(limbs_add_multiple(sum, n, (size_t)size, factor),
@@ -33,7 +36,8 @@ static void expect_combination(Operator op, const Dist *a, const Dist *b) {
     }
     Table table = {0};
     for (size_t pair = 0; pair < a->count * b->count; pair++) {
-        size_t i = pair / b->count, j = pair % b->count;
+        size_t i = pair / b->count;
+        size_t j = pair % b->count;
         small_apply(op, dist_outcome(a, i), dist_outcome(b, j), &outcome);
         Chance chance = {nat_product(dist_weight(a, i), dist_weight(b, j)), NAT_ONE};
         table_add_dist(&table, dist_range(outcome, outcome), 0, chance);
@@ -44,7 +48,8 @@ static void expect_combination(Operator op, const Dist *a, const Dist *b) {
 static void every_operator_matches_brute_force(UNUSED void **state) {
     for (int trial = 0; trial < 4000; trial++) {
         policy.plain = trial % 5 == 0;
-        const Dist *a = pick_die(9), *b = pick_die(9);
+        const Dist *a = pick_die(9);
+        const Dist *b = pick_die(9);
         expect_combination((Operator)(trial % (OP_LOWER + 1)), a, b);
     }
 }
@@ -52,7 +57,8 @@ static void every_operator_matches_brute_force(UNUSED void **state) {
 static void long_operands_match_the_plain_path(UNUSED void **state) {
     static const Operator ops[] = {OP_ADD, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_LESS, OP_LOWER};
     for (size_t trial = 0; trial < 240; trial++) {
-        const Dist *a = pick_die(400), *b = trial % 7 ? pick_die(trial % 5 ? 100 : 8) : a;
+        const Dist *a = pick_die(400);
+        const Dist *b = trial % 7 ? pick_die(trial % 5 ? 100 : 8) : a;
         Operator op = ops[trial % COUNT_OF(ops)];
         if (a == b && op == OP_MULTIPLY) continue;
         policy.plain = true;
@@ -98,8 +104,8 @@ static void many_dice_match_the_plain_path(UNUSED void **state) {
 
 static void rolled_counts_mix_the_totals(UNUSED void **state) {
     for (int trial = 0; trial < 400; trial++) {
-        const Dist *counts = pick_dense_die(pick(1, 16), (size_t)(trial % 3 * 35)),
-                   *die = pick_die(4);
+        const Dist *counts = pick_dense_die(pick(1, 16), (size_t)(trial % 3 * 35));
+        const Dist *die = pick_die(4);
         if (trial % 4 == 0) counts = dist_combine(OP_MULTIPLY, counts, dist_range(1, 2));
         if (dist_last(die) - die->first > 100) counts = dist_range(-2, 4);
         const Dist *negated = dist_combine(OP_SUBTRACT, dist_range(0, 0), die);
@@ -131,7 +137,8 @@ static void an_explosion_adds_a_shallower_one_to_the_top_face(UNUSED void **stat
 static void a_map_gathers_weights(UNUSED void **state) {
     for (int trial = 0; trial < 200; trial++) {
         const Dist *die = pick_die(100);
-        int64_t images[100], spread = trial % 2 ? 5 : SMALL_MAX / 2;
+        int64_t images[100];
+        int64_t spread = trial % 2 ? 5 : SMALL_MAX / 2;
         Table table = {0};
         for (size_t i = 0; i < die->count; i++) {
             images[i] = pick(-spread, spread);
@@ -143,7 +150,10 @@ static void a_map_gathers_weights(UNUSED void **state) {
 }
 
 static void moments_and_running_totals_match_their_definitions(UNUSED void **state) {
-    mpz_t sum, expected, term, weight;
+    mpz_t sum;
+    mpz_t expected;
+    mpz_t term;
+    mpz_t weight;
     mpz_inits(sum, expected, term, NULL);
     for (unsigned trial = 0; trial < 300; trial++) {
         const Dist *die =
@@ -166,7 +176,8 @@ static void moments_and_running_totals_match_their_definitions(UNUSED void **sta
 }
 
 static void sameness_ignores_how_weights_are_stored(UNUSED void **state) {
-    const Dist *die = dist_range(1, 3), *mapped = dist_map(die, (int64_t[]){3, 1, 2});
+    const Dist *die = dist_range(1, 3);
+    const Dist *mapped = dist_map(die, (int64_t[]){3, 1, 2});
     assert_true(dist_same(die, mapped) && dist_hash(die) == dist_hash(mapped));
     assert_false(dist_same(die, dist_map(die, (int64_t[]){1, 2, 4})));
     assert_false(
@@ -174,7 +185,8 @@ static void sameness_ignores_how_weights_are_stored(UNUSED void **state) {
 }
 
 static void outcomes_that_are_not_small_give_null(UNUSED void **state) {
-    const Dist *huge = dist_range(SMALL_MAX - 1, SMALL_MAX), *coin = dist_range(1, 2);
+    const Dist *huge = dist_range(SMALL_MAX - 1, SMALL_MAX);
+    const Dist *coin = dist_range(1, 2);
     assert_null(dist_combine(OP_ADD, huge, dist_range(1, 1)));
     assert_null(dist_combine(OP_ADD, huge, coin));
     assert_null(dist_combine(OP_MULTIPLY, coin, huge));

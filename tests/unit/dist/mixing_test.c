@@ -16,7 +16,8 @@ static Chance pick_chance(Chance last, size_t most_bits) {
 
 // Returns how far off the accounts are in all, and sets what the ledger says of that.
 static double try_ledger(Ledger *ledger, size_t most_bits, bool is_rounded, double *moved) {
-    mpq_t sums[ACCOUNTS], term;
+    mpq_t sums[ACCOUNTS];
+    mpq_t term;
     mpq_init(term);
     for (size_t i = 0; i < ACCOUNTS; i++) mpq_init(sums[i]);
     ledger_clear(ledger);
@@ -59,7 +60,8 @@ static void a_ledger_owns_up_to_its_rounding(UNUSED void **state) {
     policy.budget = 600;
     int rounded = 0;
     for (int trial = 0; trial < 300; trial++) {
-        double moved = 0, difference = try_ledger(ledger, trial % 3 ? 100 : 900, trial % 2, &moved);
+        double moved = 0;
+        double difference = try_ledger(ledger, trial % 3 ? 100 : 900, trial % 2, &moved);
         assert_true(difference <= moved && moved < 1e-30);
         rounded += moved > 0;
     }
@@ -92,7 +94,8 @@ static void a_mixer_matches_brute_force(UNUSED void **state) {
 }
 
 static void a_mixer_merges_many_dists_on_the_way(UNUSED void **state) {
-    const Dist *shifts = dist_range(1, 1500), *die = pick_dense_die(1500, 3);
+    const Dist *shifts = dist_range(1, 1500);
+    const Dist *die = pick_dense_die(1500, 3);
     Mixer *mixer = mixer_new();
     for (int64_t shift = 1; shift <= 1500; shift++)
         mixer_add_dist(mixer, dist_combine(OP_ADD, die, dist_range(shift, shift)),

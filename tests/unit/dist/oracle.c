@@ -46,8 +46,8 @@ static const Dist *pick_shaped_die(int64_t faces, size_t weight_bits, int64_t st
 
 const Dist *pick_die(int64_t most_faces) {
     static const size_t bits[] = {0, 0, 0, 1, 3, 3, 30, 62, 64, 150};
-    static const int64_t steps[] = {1, 1, 1, 1, 2, 10},
-                         most_steps[] = {1, 1, 1, 1, 2, 5, 300, 1000000};
+    static const int64_t steps[] = {1, 1, 1, 1, 2, 10};
+    static const int64_t most_steps[] = {1, 1, 1, 1, 2, 5, 300, 1000000};
     int64_t faces = pick(1, most_faces);
     size_t weight_bits = bits[pick(0, COUNT_OF(bits) - 1)];
     int64_t step = steps[pick(0, COUNT_OF(steps) - 1)];
@@ -89,7 +89,8 @@ void table_add(Table *table, int64_t outcome, mpq_srcptr chance) {
 }
 
 void table_add_dist(Table *table, const Dist *dist, int64_t offset, Chance chance) {
-    mpq_t share, product;
+    mpq_t share;
+    mpq_t product;
     mpq_inits(share, product, NULL);
     set_chance(share, chance);
     for (size_t i = 0; i < dist->count; i++) {
@@ -119,7 +120,8 @@ void expect_table(const Dist *dist, Table *table) {
     expect_sound(dist);
     assert_true(dist->error == 0 && !dist->is_partial);
     assert_int_equal(dist->count, table->count);
-    mpq_t sum, chance;
+    mpq_t sum;
+    mpq_t chance;
     mpq_inits(sum, chance, NULL);
     FOR_EACH (line, *table) mpq_add(sum, sum, line->chance);
     for (size_t i = 0; i < dist->count; i++) {
@@ -134,7 +136,9 @@ void expect_table(const Dist *dist, Table *table) {
 
 // Half the sum of the differences, which is the most that any event differs by.
 static double distance(const Dist *dist, const Dist *exact) {
-    Tally excess = {0}, ours = {0}, theirs = {0};
+    Tally excess = {0};
+    Tally ours = {0};
+    Tally theirs = {0};
     for (size_t i = 0; i < dist->count; i++) {
         size_t rank = dist_rank(exact, dist_outcome(dist, i));
         assert_true(rank < exact->count && dist_outcome(exact, rank) == dist_outcome(dist, i));

@@ -16,7 +16,9 @@ typedef struct {
 } Trial;
 
 static void pick_runs(Trial *trial) {
-    int64_t size = pool_size(&trial->pool), shape = pick(0, 3), count = pick(0, size);
+    int64_t size = pool_size(&trial->pool);
+    int64_t shape = pick(0, 3);
+    int64_t count = pick(0, size);
     if (shape < 3) {
         int64_t first = shape == 0 ? 0 : shape == 1 ? size - count : pick(0, size - count);
         trial->runs[trial->run_count++] = (Kept){first, count, pick(0, 4) ? 1 : pick(-2, 3)};
@@ -159,7 +161,8 @@ static void a_deal_shuffles_the_deck(UNUSED void **state) {
     Random random = random_start(1, 3);
     for (int trial = 0; trial < 20; trial++) {
         const Dist *deck = pick_deck(FACES);
-        int64_t cards[4 * FACES], size = (int64_t)deck->total.limbs[0];
+        int64_t cards[4 * FACES];
+        int64_t size = (int64_t)deck->total.limbs[0];
         int middle[FACES] = {0};
         for (int deal = 0; deal < DEALS; deal++) {
             random_deal(&random, (Dice){size, deck}, cards);
@@ -171,7 +174,9 @@ static void a_deal_shuffles_the_deck(UNUSED void **state) {
 }
 
 static void streams_repeat_and_differ(UNUSED void **state) {
-    Random first = random_start(7, 0), again = random_start(7, 0), other = random_start(7, 1);
+    Random first = random_start(7, 0);
+    Random again = random_start(7, 0);
+    Random other = random_start(7, 1);
     uint64_t draw = random_below(&first, UINT64_MAX);
     assert_int_equal(random_below(&again, UINT64_MAX), draw);
     assert_int_not_equal(random_below(&other, UINT64_MAX), draw);
