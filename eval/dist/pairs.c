@@ -1,4 +1,4 @@
-// Operations that look at every pair of outcomes.
+// Operations that take each outcome of one operand through all those of the other.
 #include "eval/dist/combine.h"
 
 #include <math.h>
@@ -70,6 +70,44 @@ SPECIALIZED bool fill_bins(Operator op, const Dist *a, const Dist *b, Bins *bins
         }
     }
     return true;
+}
+
+// The highest number that has the same quotient as `n`.
+static int64_t end_of_run(int64_t n, int64_t divisor) {
+    if (!divisor) return SMALL_MAX;
+    int64_t size = (int64_t)magnitude(divisor);
+    int64_t multiple = n / size * size;
+    return multiple < 0 ? multiple : multiple + size - 1;
+}
+
+// Neighbouring outcomes have the same quotient, so running totals take them a run at a time.
+static void fill_bins_with_quotients(const Dist *a, const Dist *b, Bins *bins) {
+    const Nat *totals = a->stride && b->count > 1 ? dist_running_totals(a) : NULL;
+    Tally mass = {0};
+    for (size_t j = 0; j < b->count; j++) {
+        int64_t divisor = dist_outcome(b, j);
+        for (size_t from = 0, to = 0; from < a->count; from = to) {
+            checkpoint();
+            int64_t outcome = dist_outcome(a, from);
+            to = dist_rank(a, end_of_run(outcome, divisor) + 1);
+            tally_set(&mass, totals ? totals[to] : (Nat){NULL, 0});
+            if (totals)
+                tally_subtract(&mass, totals[from]);
+            else
+                dist_add_mass(a, from, to, &mass);
+            limbs_add_product(bins_at(bins, divisor ? outcome / divisor : 0), tally_view(&mass),
+                              dist_weight(b, j));
+        }
+    }
+}
+
+static bool runs_pay(const Dist *a, const Dist *b) {
+    double runs = 0;
+    for (size_t j = 0; j < b->count; j++)
+        runs += fmin((double)a->count,
+                     1 + (double)dist_span(a) / fmax(fabs((double)dist_outcome(b, j)), 1));
+    double cost_of_run = a->total.size == 1 ? 6 : 2; // in pairs
+    return !policy.plain && cost_of_run * runs < (double)a->count * (double)b->count;
 }
 
 // A sweep adds up sums or products one window of outcomes at a time, so widely spread results need
@@ -204,9 +242,13 @@ bool combine_pairs(Operator op, const Dist *a, const Dist *b, Draft *result) {
         return true;
     }
     Bins bins = bins_new(bounds.least, bounds.most, pairs, total);
-    bool are_small = op == OP_MULTIPLY ? fill_bins(OP_MULTIPLY, a, b, &bins)
-                     : op == OP_DIVIDE ? fill_bins(OP_DIVIDE, a, b, &bins)
-                                       : fill_bins(op, a, b, &bins);
+    bool are_small = true;
+    if (op == OP_DIVIDE && runs_pay(a, b))
+        fill_bins_with_quotients(a, b, &bins);
+    else if (op == OP_MULTIPLY)
+        are_small = fill_bins(OP_MULTIPLY, a, b, &bins);
+    else
+        are_small = fill_bins(op, a, b, &bins);
     if (are_small) *result = bins_draft(&bins);
     return are_small;
 }

@@ -55,12 +55,13 @@ static void every_operator_matches_brute_force(UNUSED void **state) {
 }
 
 static void long_operands_match_the_plain_path(UNUSED void **state) {
-    static const Operator ops[] = {OP_ADD, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_LESS, OP_LOWER};
-    for (size_t trial = 0; trial < 240; trial++) {
+    static const Operator ops[] = {OP_ADD,    OP_ADD,    OP_SUBTRACT, OP_MULTIPLY,
+                                   OP_DIVIDE, OP_DIVIDE, OP_LESS,     OP_LOWER};
+    for (size_t trial = 0; trial < 320; trial++) {
         const Dist *a = pick_die(400);
         const Dist *b = trial % 7 ? pick_die(trial % 5 ? 100 : 8) : a;
         Operator op = ops[trial % COUNT_OF(ops)];
-        if (a == b && op == OP_MULTIPLY) continue;
+        if (op == OP_DIVIDE) a = dist_combine(OP_SUBTRACT, a, dist_range(100, 100));
         policy.plain = true;
         const Dist *plain = dist_combine(op, a, b);
         policy.plain = false;
