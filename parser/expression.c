@@ -1,0 +1,155 @@
+// Hands expressions to the grammar, rewriting them on the way and going down into their groups.
+#include "parser/feed.h"
+#include "parser/mistakes/mistakes.h"
+#include "support/limits.h"
+
+Phrase expect_phrase(Reading *reading, const Token *first, Bounds bounds) {
+    Phrase phrase = find_phrase(reading, first, bounds);
+    if (is_empty(&phrase)) fail_with(explain_missing_value(reading, first, bounds));
+    return phrase;
+}
+
+static void feed_fudge_faces(Reading *reading, Span span) {
+    static const Terminal faces[] = {GRAMMAR_OPEN_CURLY, GRAMMAR_MINUS,  GRAMMAR_NUMBER,
+                                     GRAMMAR_RANGE,      GRAMMAR_NUMBER, GRAMMAR_CLOSE_CURLY};
+    for (size_t i = 0; i < COUNT_OF(faces); i++) feed_symbol(reading, faces[i], span, "1");
+}
+
+static void feed_call(Reading *reading, const Rewrite *call, Span span) {
+    static const Terminal openers[] = {[REWRITE_CALL] = GRAMMAR_CALL,
+                                       [REWRITE_REPEAT] = GRAMMAR_REPETITION,
+                                       [REWRITE_SPELLING] = GRAMMAR_SPELLING};
+    if (call->doubt.kind) fail_with(explain_doubt(call));
+    if (++reading->nesting > MAX_NESTING) fail_too_deep(call->end[-1].span);
+    LIST(const Phrase *) reversed = {0};
+    for (const Argument *argument = call->arguments; argument; argument = argument->previous)
+        PUSH(reversed, &argument->phrase);
+    feed_symbol(reading, openers[call->kind], span, call->name);
+    while (reversed.count) {
+        const Phrase *argument = reversed.items[--reversed.count];
+        if (is_empty(argument))
+            feed_symbol(reading, GRAMMAR_NUMBER, argument->first[-1].span, "1");
+        else
+            feed_phrase(reading, argument);
+        if (reversed.count) feed(reading, GRAMMAR_COMMA, span);
+    }
+    feed(reading, GRAMMAR_CLOSE_SQUARE, span);
+    reading->nesting--;
+}
+
+static void feed_rewrite(Reading *reading, const Rewrite *rewrite) {
+    Span span = span_between(rewrite->first, rewrite->end);
+    reading->is_beyond_anydice = true;
+    if (reading->implied && rewrite->kind <= REWRITE_REPEAT) {
+        reading->implied[rewrite->first - reading->statement].opened++;
+        reading->implied[rewrite->end - 1 - reading->statement].closed++;
+    }
+    switch (rewrite->kind) {
+    case REWRITE_CALL:
+    case REWRITE_REPEAT:
+    case REWRITE_SPELLING: feed_call(reading, rewrite, span); break;
+    case REWRITE_CAPITAL_D: feed(reading, GRAMMAR_D, span); break;
+    case REWRITE_PERCENTILE: feed_symbol(reading, GRAMMAR_NUMBER, span, "100"); break;
+    case REWRITE_FUDGE: feed_fudge_faces(reading, span); break;
+    case REWRITE_FUDGE_DIE:
+        feed(reading, GRAMMAR_D, span);
+        feed_fudge_faces(reading, span);
+        break;
+    }
+}
+
+static bool has_unset_variable(Reading *reading, const Token *opener) {
+    for (const Token *token = opener + 1; !is_closer(token); token = step_over(token))
+        if (is_unset_variable(reading, token)) return true;
+    return false;
+}
+
+// AnyDice's reading comes first. A name that nothing defines is a mistake only if the call is ever
+// made, so whatever AnyDice could read goes through.
+static const Rewrite *bracketed_call(Reading *reading, const Token *opener) {
+    const Rewrite *flat = find_flat_call(reading, opener, false);
+    bool is_known = flat && is_function(reading->names, flat->name);
+    if (is_known && !has_unset_variable(reading, opener)) return flat;
+    const Rewrite *call = find_enclosed_call(reading, opener);
+    if (call && !(flat && first_doubt(call))) {
+        reading->is_beyond_anydice |= !flat || call->name != flat->name;
+        return call;
+    }
+    call = is_known ? NULL : find_flat_call(reading, opener, true);
+    if (call && !(flat && first_doubt(call))) return call;
+    if (!flat) fail_with(explain_bracketed_call(reading, opener));
+    return flat;
+}
+
+// The end of a record's label, such as `hit_points`, if one stands here before a colon.
+static const Token *end_of_label(const Token *token) {
+    const Token *end = end_of_letters(token);
+    if (end == token || end->kind != TOKEN_COLON || token->kind == TOKEN_VARIABLE) return NULL;
+    for (; token < end; token++)
+        if (token->kind == TOKEN_VARIABLE && !spells(token, "_")) return NULL;
+    return end;
+}
+
+static bool separates(const Token *token, bool is_sequence, bool is_record) {
+    if (token->kind == TOKEN_COMMA) return is_sequence || is_record;
+    return is_sequence && (token->kind == TOKEN_RANGE || token->kind == TOKEN_COLON);
+}
+
+// Feeds what parentheses or braces hold.
+static void feed_list(Reading *reading, const Token *opener) {
+    Bounds bounds = {.limit = closer_of(opener)};
+    const Token *token = opener + 1;
+    bool is_sequence = opener->kind == TOKEN_OPEN_CURLY;
+    bool is_record = !is_sequence && end_of_label(token);
+    if (is_sequence && token == bounds.limit) return;
+    reading->is_beyond_anydice |= is_record || bounds.limit[-1].kind == TOKEN_COMMA;
+    do {
+        if (is_record) {
+            const Token *colon = end_of_label(token);
+            if (!colon) fail_with(explain_missing_label(token));
+            Span label = span_between(token, colon);
+            feed_symbol(reading, GRAMMAR_LABEL, label, symbol_of(span_text(label)));
+            feed_token(reading, colon);
+            token = colon + 1;
+        }
+        Phrase phrase = expect_phrase(reading, token, bounds);
+        if (is_sequence) check_sole_element(opener, &phrase);
+        feed_phrase(reading, &phrase);
+        if (phrase.end == bounds.limit) return;
+        if (!separates(phrase.end, is_sequence, is_record))
+            fail_with(explain_leftover(reading, &phrase, opener));
+        feed_token(reading, phrase.end);
+        token = phrase.end + 1;
+    } while (token < bounds.limit || token[-1].kind != TOKEN_COMMA);
+}
+
+static void feed_primary(Reading *reading, const Token *token) {
+    if (token->kind == TOKEN_OPEN_SQUARE) {
+        feed_call(reading, bracketed_call(reading, token), span_between(token, step_over(token)));
+        return;
+    }
+    if (token->kind == TOKEN_D) check_dropped_dice(reading, token);
+    if (token->kind == TOKEN_TEXT && !spells(token - 1, "named") && !spells(token - 1, "to"))
+        reading->is_beyond_anydice = true;
+    feed_token(reading, token);
+    if (!is_opener(token)) return;
+    feed_list(reading, token);
+    feed_token(reading, closer_of(token));
+}
+
+void feed_phrase(Reading *reading, const Phrase *phrase) {
+    LIST(const Rewrite *) reversed = {0};
+    for (const Rewrite *rewrite = phrase->last; is_within(rewrite, phrase);
+         rewrite = rewrite->previous)
+        PUSH(reversed, rewrite);
+    for (const Token *token = phrase->first; token < phrase->end;) {
+        if (reversed.count && reversed.items[reversed.count - 1]->first == token) {
+            const Rewrite *rewrite = reversed.items[--reversed.count];
+            feed_rewrite(reading, rewrite);
+            token = rewrite->end;
+        } else {
+            feed_primary(reading, token);
+            token = step_over(token);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+#include "parser/mistakes/correction.h"
+
+#include <string.h>
+
+enum { LONGEST_EXCERPT = 60, MOST_CONTEXT = 100 };
+
+Diagnostic *mistake(Span span, const char *pattern, ...) {
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    buffer_format_list(&message, pattern, arguments);
+    va_end(arguments);
+    return diagnostic_new(SEVERITY_ERROR, span, "%s", buffer_text(&message));
+}
+
+static bool is_line_end(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+Span line_of(Span span) {
+    const char *text = span.source->text;
+    Span line = {span.source, span.start, span.start};
+    while (line.start && !is_line_end(text[line.start - 1])) line.start--;
+    while (line.end < span.source->length && !is_line_end(text[line.end])) line.end++;
+    return line;
+}
+
+// Adds text as a clean file would hold it.
+static void add_clean(Buffer *code, const char *text, const char *end) {
+    for (; text < end; text++) {
+        if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) {
+            text += 2;
+        } else if (strncmp(text, "\xC2\xA0", 2) == 0) {
+            buffer_add_char(code, ' ');
+            text++;
+        } else if (text[0] != '\r' || text[1] != '\n') {
+            buffer_add_char(code, *text == '\r' ? '\n' : *text);
+        }
+    }
+}
+
+void suggest(Diagnostic *diagnostic, const char *help, Span span, const char *replacement) {
+    const char *text = span.source->text;
+    uint32_t start = line_of(span).start;
+    uint32_t line_end = line_of((Span){span.source, span.end, span.end}).end, end = line_end;
+    Buffer code = {0};
+    if (span.start - start > MOST_CONTEXT) {
+        buffer_add(&code, "...");
+        for (start = span.start - MOST_CONTEXT; continues_character(text[start]);) start++;
+    }
+    if (end - span.end > MOST_CONTEXT)
+        for (end = span.end + MOST_CONTEXT; end > span.end && continues_character(text[end]);)
+            end--;
+    add_clean(&code, text + start, text + span.start);
+    add_clean(&code, replacement, replacement + strlen(replacement));
+    add_clean(&code, text + span.end, text + end);
+    if (end < line_end) buffer_add(&code, "...");
+    while (code.length && strchr(" \t", code.bytes[code.length - 1])) code.length--;
+    const char *line = buffer_text(&code);
+    line += strspn(line, " \t");
+    diagnostic_help(diagnostic, help, *line ? line : NULL);
+}
+
+void suggest_around(Diagnostic *diagnostic, const char *help, Span span, const char *before,
+                    const char *after) {
+    suggest(diagnostic, help, span, text_format("%s%s%s", before, span_text(span), after));
+}
+
+void suggest_brackets(Diagnostic *diagnostic, const char *help, const Token *opener,
+                      const char *pair) {
+    Span inside = {opener->span.source, opener->span.end, closer_of(opener)->span.start};
+    suggest(diagnostic, help, span_between(opener, step_over(opener)),
+            text_format("%c%s%c", pair[0], span_text(inside), pair[1]));
+}
+
+void suggest_removal(Diagnostic *diagnostic, const char *help, const Token *first,
+                     const Token *end) {
+    Span span = span_between(first, end);
+    if (!first->starts_line && (end->is_spaced || is_closer(end)))
+        span.start = first[-1].span.end;
+    else if (!end->starts_line)
+        span.end = end->span.start;
+    suggest(diagnostic, help, span, "");
+}
+
+const char *excerpt(Span span) {
+    const char *text = span.source->text + span.start;
+    size_t whole = span.end - span.start, length = 0;
+    while (length < whole && length < LONGEST_EXCERPT && !is_line_end(text[length])) length++;
+    while (length && length < whole && continues_character(text[length])) length--;
+    Buffer quoted = {0};
+    add_clean(&quoted, text, text + length);
+    if (length < whole) buffer_add(&quoted, "...");
+    return buffer_text(&quoted);
+}
+
+Span span_before(const Token *token) {
+    return (Span){token->span.source, token->span.start, token->span.start};
+}
+
+Span span_after(const Token *token) {
+    return (Span){token->span.source, token->span.end, token->span.end};
+}
+
+Span gap_before(const Token *token) {
+    return (Span){token->span.source, token[-1].span.end, token->span.start};
+}
+
+const Token *end_of_line(Reading *reading, const Token *token) {
+    if (token->kind == TOKEN_END) return token;
+    for (token = step_over(token);; token = step_over(token)) {
+        if (token->starts_line || is_closer(token) || token->kind == TOKEN_SEMICOLON) return token;
+        Keyword keyword = keyword_at(reading, token);
+        if (keyword == KEYWORD_OUTPUT || keyword == KEYWORD_NAMED) return token;
+    }
+}
+
+bool is_among(const char *word, const char *list) {
+    size_t length = word ? strlen(word) : 0;
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+    return false;
+}
+
+// Moves the letters from `first` on to those from `target` on, whatever the locale.
+static const char *shift_letters(const char *text, char first, char target) {
+    Buffer shifted = {0};
+    for (; *text; text++) {
+        bool is_letter = *text >= first && *text <= first + ('z' - 'a');
+        buffer_add_char(&shifted, is_letter ? (char)(*text - first + target) : *text);
+    }
+    return buffer_text(&shifted);
+}
+
+const char *upper_case(const char *text) {
+    return shift_letters(text, 'a', 'A');
+}
+
+const char *lower_case(const char *text) {
+    return shift_letters(text, 'A', 'a');
+}

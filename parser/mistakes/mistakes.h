@@ -1,0 +1,67 @@
+// Explanations of text that cannot be read. The passes know only where they were stopped; the
+// functions here look at the tokens around that place, tell which common mistake it is, and show
+// the line as it should have been. None of this runs for a text without a mistake.
+#ifndef PARSER_MISTAKES_H
+#define PARSER_MISTAKES_H
+
+#include "parser/phrase.h"
+
+// characters.c
+
+// For the token at which scanning stopped.
+Diagnostic *explain_characters(Reading *reading);
+
+// A pasted link or a text left open causes mistakes of all kinds, and then explains them best.
+Diagnostic *root_cause(Reading *reading, Diagnostic *failure);
+
+// brackets.c
+Diagnostic *explain_brackets(Reading *reading);
+
+// values.c
+Diagnostic *explain_missing_value(Reading *reading, const Token *first, Bounds bounds);
+Diagnostic *explain_missing_label(const Token *token);
+
+// What the grammar itself refuses. `expected` names what could have stood there, if that is little.
+Diagnostic *explain_unexpected(Span found, const char *const *expected, size_t count);
+
+// leftovers.c
+
+// For what follows a whole expression, within the group of `opener` or (for NULL) in a statement.
+Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token *opener);
+
+// notation.c
+
+// These two give NULL unless the tokens are the notation of some other dice roller.
+Diagnostic *explain_suffix(const Token *token);
+Diagnostic *explain_legacy(const Token *token);
+
+// Adds a notice if this is the second `d` of `4d6d1`.
+void check_dropped_dice(Reading *reading, const Token *d);
+
+// calls.c
+Diagnostic *explain_bracketed_call(Reading *reading, const Token *opener);
+
+// For words and values from `first` on that make no known name. `word` is where reading stopped.
+Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token *word,
+                              Bounds bounds);
+
+// statements.c
+Diagnostic *explain_statement(Reading *reading, const Token *first);
+Diagnostic *explain_misplaced(Reading *reading, const Token *token, Keyword keyword);
+Diagnostic *explain_missing_keyword(const Token *found, const char *keyword);
+Diagnostic *explain_missing_block(Reading *reading, const Token *found);
+Diagnostic *explain_signature(const Token *first, const Token *found);
+Diagnostic *explain_parameter_type(const Token *found);
+
+// doubts.c: text that could be read, but perhaps not as it was meant. Each `check_` raises.
+
+// The first call, of this one and those in its arguments, that has two likely meanings, or NULL.
+const Rewrite *first_doubt(const Rewrite *call);
+Diagnostic *explain_doubt(const Rewrite *call);
+
+void check_lone_expression(Reading *reading, const Phrase *phrase);
+void check_sole_element(const Token *opener, const Phrase *element);
+void check_quoted_dice(Reading *reading, const Phrase *output);
+void check_output_name(Reading *reading, const Token *name);
+
+#endif

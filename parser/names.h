@@ -1,0 +1,55 @@
+// The names by which a text is read: those in use before it, and those that it brings.
+//
+// Functions' names form a tree, whose edges are words and argument places. It is grown only where
+// a text walks it, and a text that calls nothing but its own functions and AnyDice's, in brackets,
+// never does.
+#ifndef PARSER_NAMES_H
+#define PARSER_NAMES_H
+
+#include "parser/parse.h"
+#include "support/index.h"
+
+typedef struct {
+    Symbols members;
+    Index index;
+} SymbolSet;
+
+// The words and places read so far of one or more names.
+typedef struct Stem Stem;
+
+typedef struct {
+    const Vocabulary *before;
+    Signatures functions; // those that the text defines
+    SymbolSet function_names, variables, files;
+    Stem *root;
+} Names;
+
+Names *names_new(const Vocabulary *before);
+void names_add_function(Names *names, const Signature *signature);
+void names_add_variable(Names *names, Symbol variable);
+
+// Whether the file is new.
+bool names_add_file(Names *names, Symbol real_path);
+
+// The vocabulary after the text. The one before it is left as it was.
+Vocabulary names_vocabulary(const Names *names);
+
+// Whether anything, anywhere, gives the variable a value.
+bool is_variable_set(Names *names, Symbol variable);
+
+bool is_anydice_function(Symbol name);
+bool is_function(Names *names, Symbol name);
+
+// Every function, with the user's after the standard ones that they replace.
+Signatures all_functions(const Names *names);
+
+Stem *names_root(Names *names);
+
+// These two give NULL where no name goes on in that way.
+Stem *stem_after_word(Stem *stem, Symbol word);
+Stem *stem_after_argument(Stem *stem);
+
+// The function whose name ends here, if any.
+const Signature *stem_function(Stem *stem);
+
+#endif

@@ -1,0 +1,185 @@
+#include "parser/matcher.h"
+
+#include "support/limits.h"
+
+void phrase_end_with(Phrase *phrase, Rewrite rewrite) {
+    rewrite.previous = phrase->last;
+    while (rewrite.previous && rewrite.previous->first >= rewrite.first)
+        rewrite.previous = rewrite.previous->previous;
+    Rewrite *kept = NEW(Rewrite);
+    *kept = rewrite;
+    phrase->last = kept;
+    phrase->end = rewrite.end;
+}
+
+const Argument *argument_after(const Argument *previous, Phrase phrase) {
+    Argument *argument = NEW(Argument);
+    *argument = (Argument){phrase, previous};
+    return argument;
+}
+
+const Rewrite *sole_call(const Phrase *phrase) {
+    const Rewrite *last = phrase->last;
+    bool is_whole = last && last->first == phrase->first && last->end == phrase->end;
+    return is_whole && last->kind <= REWRITE_SPELLING ? last : NULL;
+}
+
+void spend_step(Reading *reading, const Token *token) {
+    checkpoint();
+    if (reading->steps_left--) return;
+    Diagnostic *diagnostic = diagnostic_new(
+        SEVERITY_LIMIT, token->span, "these calls can be read in too many ways to try them all");
+    diagnostic_help(diagnostic, "put each call in square brackets", NULL);
+    fail_with(diagnostic);
+}
+
+bool is_out_of_bounds(const Matcher *matcher, const Token *token) {
+    return token >= matcher->bounds.limit || (matcher->bounds.is_statement && token->starts_line);
+}
+
+static bool is_sign(const Token *token) {
+    return token->kind == TOKEN_PLUS || token->kind == TOKEN_MINUS || token->kind == TOKEN_NOT ||
+           token->kind == TOKEN_LENGTH;
+}
+
+static bool take_d(const Matcher *matcher, Phrase *phrase) {
+    const Token *token = phrase->end;
+    if (token->kind == TOKEN_D) {
+        phrase->end++;
+        return true;
+    }
+    if (matcher->allowed == ALLOW_ANYDICE ||
+        !is_capital_d(matcher->reading, token, matcher->bounds.limit))
+        return false;
+    phrase_end_with(phrase, (Rewrite){.kind = REWRITE_CAPITAL_D, .first = token, .end = token + 1});
+    return true;
+}
+
+// Reads prefixes and what they apply to. A sign in front stays outside the dice term, so that
+// `-2d20kh1` keeps the highest die before it negates.
+static bool take_operand(const Matcher *matcher, Phrase *phrase, Starts *starts) {
+    bool is_sides = starts->has_d;
+    for (;;) {
+        if (is_sign(phrase->end)) {
+            phrase->end++;
+            is_sides = false;
+            if (starts->has_d) continue;
+            if (starts->reach[REACH_TERM] == starts->dice) starts->reach[REACH_TERM] = phrase->end;
+            starts->dice = phrase->end;
+        } else if (take_d(matcher, phrase)) {
+            starts->has_d = is_sides = true;
+        } else {
+            break;
+        }
+    }
+    if (phrase->end >= matcher->bounds.limit) return false;
+    if (is_sides && take_special_sides(matcher->reading, phrase)) return true;
+    if (matcher->allowed >= ALLOW_LEADING_WORDS && take_leading_call(matcher, phrase)) return true;
+    const Token *end = end_of_primary(phrase->end);
+    if (end) phrase->end = end;
+    return end != NULL;
+}
+
+static bool take_spelling(const Matcher *matcher, Phrase *phrase, Starts *starts) {
+    const Token *token = phrase->end;
+    if (token->kind == TOKEN_WORD && token->is_spaced && is_awaited(matcher, token->text))
+        return false;
+    if (take_fudge_die(matcher->reading, phrase)) return starts->has_d = true;
+    return take_suffix(matcher->reading, phrase, starts->dice, starts->has_d);
+}
+
+static void take_followers(const Matcher *matcher, Phrase *phrase, Starts *starts) {
+    while (matcher->allowed != ALLOW_ANYDICE && !is_out_of_bounds(matcher, phrase->end)) {
+        if (!is_letters(phrase->end) && phrase->end->kind != TOKEN_NOT) return;
+        if (take_spelling(matcher, phrase, starts)) continue;
+        if (matcher->allowed != ALLOW_ALL || !take_following_call(matcher, phrase, starts)) return;
+        // The call is now the last operand, however far it reached.
+        const Token *first = phrase->last->first;
+        if (starts->reach[REACH_ARITHMETIC] > first) starts->reach[REACH_ARITHMETIC] = first;
+        starts->dice = starts->reach[REACH_TERM] = first;
+    }
+}
+
+// The least reach that takes in this operator.
+static Reach reach_over(const Token *token) {
+    if (!is_operator(token) || token->kind <= TOKEN_AT) return REACH_TERM;
+    return token->kind <= TOKEN_MINUS ? REACH_ARITHMETIC : REACH_ALL;
+}
+
+// A line that starts with an operator goes on from the one before, but a call does not.
+static bool may_go_on(const Matcher *matcher, const Token *token) {
+    if (!is_out_of_bounds(matcher, token)) return true;
+    if (token >= matcher->bounds.limit || matcher->waiting || !is_operator(token)) return false;
+    if (token->kind != TOKEN_D) return true;
+    matcher->reading->joined_dice_line |= matcher->reading->joins_dice_lines;
+    return matcher->reading->joins_dice_lines;
+}
+
+static bool take_operator(const Matcher *matcher, Phrase *phrase, Reach reach, Starts *starts) {
+    const Token *token = phrase->end;
+    if (!may_go_on(matcher, token) || reach_over(token) > reach) return false;
+    if (take_d(matcher, phrase)) return starts->has_d = true;
+    if (!is_operator(token)) return false;
+    starts->dice = ++phrase->end;
+    starts->has_d = false;
+    for (Reach ended = REACH_TERM; ended < reach_over(token); ended++)
+        starts->reach[ended] = phrase->end;
+    return true;
+}
+
+// Notes an operator, once what follows it has been read.
+static void note_operator(const Matcher *matcher, Phrase *phrase, const Token *token) {
+    if (!phrase->first_arithmetic && reach_over(token) == REACH_ARITHMETIC)
+        phrase->first_arithmetic = token;
+    const Rewrite *last = phrase->last;
+    if (phrase->before_call || !last || last->kind > REWRITE_REPEAT || last->end <= token) return;
+    // In `A vs 2 + B vs 4`, the second call would reach left over the operator.
+    if (last->first > token || (matcher->waiting && matcher->waiting->follows_argument))
+        phrase->before_call = token;
+}
+
+Phrase match_phrase(const Matcher *matcher, const Token *first, Reach reach) {
+    Phrase whole = {.first = first, .end = first}, phrase = whole;
+    Starts starts = {first, {first, first, first}, false};
+    const Token *loose = NULL; // the last operator outside a dice term
+    while (take_operand(matcher, &phrase, &starts)) {
+        spend_step(matcher->reading, first);
+        if (loose) note_operator(matcher, &phrase, loose);
+        take_followers(matcher, &phrase, &starts);
+        if (loose) note_operator(matcher, &phrase, loose);
+        whole = phrase;
+        if (!take_operator(matcher, &phrase, reach, &starts)) break;
+        if (reach_over(whole.end) != REACH_TERM) loose = whole.end;
+    }
+    return whole;
+}
+
+Phrase find_phrase(Reading *reading, const Token *first, Bounds bounds) {
+    return match_phrase(&(Matcher){reading, bounds, ALLOW_ALL, NULL}, first, REACH_ALL);
+}
+
+Phrase find_plain_phrase(Reading *reading, const Token *first, Bounds bounds, bool spellings) {
+    Matcher matcher = {reading, bounds, spellings ? ALLOW_SPELLINGS : ALLOW_ANYDICE, NULL};
+    return match_phrase(&matcher, first, REACH_ALL);
+}
+
+const Rewrite *find_flat_call(Reading *reading, const Token *opener, bool spellings) {
+    Bounds bounds = {.limit = closer_of(opener)};
+    Rewrite *call = NEW(Rewrite);
+    *call = (Rewrite){.kind = REWRITE_CALL, .first = opener + 1, .end = bounds.limit};
+    Buffer name = {0};
+    for (const Token *token = call->first; token < bounds.limit;) {
+        if (name.length) buffer_add_char(&name, ' ');
+        if (token->kind == TOKEN_WORD) {
+            buffer_add(&name, token++->text);
+            continue;
+        }
+        Phrase phrase = find_plain_phrase(reading, token, bounds, spellings);
+        if (is_empty(&phrase)) return NULL;
+        buffer_add_char(&name, '_');
+        call->arguments = argument_after(call->arguments, phrase);
+        token = phrase.end;
+    }
+    call->name = symbol(buffer_text(&name), name.length);
+    return call;
+}
