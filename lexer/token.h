@@ -101,6 +101,12 @@ static inline bool is_operator(const Token *token) {
     return token->kind >= TOKEN_D && token->kind <= TOKEN_OR;
 }
 
+// Whether the token can be a prefix operator, other than `d`.
+static inline bool is_sign(const Token *token) {
+    return token->kind == TOKEN_PLUS || token->kind == TOKEN_MINUS || token->kind == TOKEN_NOT ||
+           token->kind == TOKEN_LENGTH;
+}
+
 static inline const Token *closer_of(const Token *opener) {
     return opener + opener->inside;
 }

@@ -150,8 +150,8 @@ static Path follow(const Matcher *matcher, Path path) {
     if (!is_further(&by_argument, &by_word))
         return token->kind == TOKEN_WORD ? by_word
                                          : choose_capitals(matcher, token, by_word, by_argument);
-    bool is_sign = token->kind == TOKEN_PLUS || token->kind == TOKEN_MINUS;
-    return path.function && is_sign ? choose_sign(path, by_argument) : by_argument;
+    bool is_signed = token->kind == TOKEN_PLUS || token->kind == TOKEN_MINUS;
+    return path.function && is_signed ? choose_sign(path, by_argument) : by_argument;
 }
 
 static Doubt doubt_at(const Token *token) {

@@ -48,7 +48,10 @@ static void feed_rewrite(Reading *reading, const Rewrite *rewrite) {
     case REWRITE_CALL:
     case REWRITE_REPEAT:
     case REWRITE_SPELLING: feed_call(reading, rewrite, span); break;
-    case REWRITE_CAPITAL_D: feed(reading, GRAMMAR_D, span); break;
+    case REWRITE_CAPITAL_D:
+        check_dropped_dice(reading, rewrite->first);
+        feed(reading, GRAMMAR_D, span);
+        break;
     case REWRITE_PERCENTILE: feed_symbol(reading, GRAMMAR_NUMBER, span, "100"); break;
     case REWRITE_FUDGE: feed_fudge_faces(reading, span); break;
     case REWRITE_FUDGE_DIE:

@@ -9,7 +9,7 @@
 %define api.token.prefix {GRAMMAR_}
 %define api.value.type union
 %define api.location.type {Span}
-%define parse.error custom
+
 %locations
 %expect 0
 %parse-param {Block *program}
@@ -19,6 +19,8 @@
 }
 
 %code {
+#include <string.h>
+
 #include "parser/mistakes/mistakes.h"
 #include "support/limits.h"
 
@@ -33,11 +35,10 @@ static Span span_over(Span first, Span last) {
     return (Span){first.source, first.start, last.end};
 }
 
-// Bison calls this only when its stack is full.
 static void grammar_error(const Span *span, Block *program, const char *message) {
     (void)program;
-    (void)message;
-    fail_too_deep(*span);
+    if (strcmp(message, "memory exhausted") == 0) fail_too_deep(*span);
+    fail_with(explain_unexpected(*span));
 }
 }
 
@@ -203,15 +204,3 @@ argument_list:
   expr                   { $$ = (Exprs){0}; PUSH($$, $1); }
 | argument_list "," expr { $$ = $1; PUSH($$, $3); }
 ;
-
-%%
-
-static int yyreport_syntax_error(const yypcontext_t *context, Block *program) {
-    (void)program;
-    enum { MOST_LISTED = 3 };
-    yysymbol_kind_t kinds[MOST_LISTED];
-    const char *expected[MOST_LISTED];
-    int count = yypcontext_expected_tokens(context, kinds, MOST_LISTED);
-    for (int i = 0; i < count; i++) expected[i] = yysymbol_name(kinds[i]);
-    fail_with(explain_unexpected(*yypcontext_location(context), expected, (size_t)count));
-}

@@ -37,11 +37,6 @@ bool is_out_of_bounds(const Matcher *matcher, const Token *token) {
     return token >= matcher->bounds.limit || (matcher->bounds.is_statement && token->starts_line);
 }
 
-static bool is_sign(const Token *token) {
-    return token->kind == TOKEN_PLUS || token->kind == TOKEN_MINUS || token->kind == TOKEN_NOT ||
-           token->kind == TOKEN_LENGTH;
-}
-
 static bool take_d(const Matcher *matcher, Phrase *phrase) {
     const Token *token = phrase->end;
     if (token->kind == TOKEN_D) {

@@ -26,7 +26,8 @@ static Phrase read_value(Reading *reading, const Token *first) {
 
 bool is_use(Reading *reading, const Token *token) {
     if (token->kind != TOKEN_WORD || token[1].kind != TOKEN_TEXT) return false;
-    bool is_first = token->starts_line || token[-1].kind == TOKEN_SEMICOLON || is_closer(token - 1);
+    bool is_first = token->starts_line || token[-1].kind == TOKEN_SEMICOLON ||
+                    is_closer(token - 1) || is_opener(token - 1);
     return is_first && keyword_at(reading, token) == KEYWORD_USE;
 }
 
@@ -107,7 +108,7 @@ static const Token *read_output(Reading *reading, const Token *token) {
         token++;
     }
     Phrase value = read_value(reading, token);
-    check_quoted_dice(reading, &value);
+    check_quoted_dice(&value);
     return finish_output(reading, value);
 }
 
@@ -126,6 +127,7 @@ static const char *shown_text(const Phrase *phrase, const Implied *implied) {
 }
 
 static const Token *read_assignment(Reading *reading, const Phrase *target) {
+    check_assignment(reading, target);
     reading->is_beyond_anydice |= target->end != target->first + 1;
     feed_phrase(reading, target);
     feed_token(reading, target->end);
@@ -210,7 +212,8 @@ static const Token *read_headed_block(Reading *reading, const Token *first) {
     feed_phrase(reading, &head);
     const Token *next = head.end;
     bool is_cut_short = next < limit && !next->starts_line && !statement_keyword(reading, next);
-    if (is_cut_short && !spells(next, "then")) fail_with(explain_leftover(reading, &head, NULL));
+    if (is_cut_short && !spells(next, "then") && next->kind != TOKEN_COLON)
+        fail_with(explain_leftover(reading, &head, NULL));
     return read_block(reading, next);
 }
 

@@ -119,6 +119,13 @@ const Token *end_of_line(Reading *reading, const Token *token) {
     }
 }
 
+bool has_dice(const Token *first, const Token *end) {
+    for (const Token *token = first; token < end; token++)
+        if (token->kind == TOKEN_D || (spells(token, "D") && token[1].kind == TOKEN_NUMBER))
+            return true;
+    return false;
+}
+
 bool is_among(const char *word, const char *list) {
     size_t length = word ? strlen(word) : 0;
     for (const char *at = list; length && (at = strstr(at, word)); at++)

@@ -37,6 +37,9 @@ Span line_of(Span span);
 // The first token after `token`, at its depth, that starts a line or ends a statement or group.
 const Token *end_of_line(Reading *reading, const Token *token);
 
+// Whether dice are written anywhere from `first` to before `end`.
+bool has_dice(const Token *first, const Token *end);
+
 // Whether `word` is one of a list that has a space between words.
 bool is_among(const char *word, const char *list);
 

@@ -4,6 +4,7 @@
 #ifndef PARSER_MISTAKES_H
 #define PARSER_MISTAKES_H
 
+#include "parser/mistakes/likeness.h"
 #include "parser/phrase.h"
 
 // characters.c
@@ -11,7 +12,12 @@
 // For the token at which scanning stopped.
 Diagnostic *explain_characters(Reading *reading);
 
-// A pasted link or a text left open causes mistakes of all kinds, and then explains them best.
+// `quote` is the first character of `token`.
+Diagnostic *explain_unclosed_text(const Token *token, Span quote);
+
+// causes.c
+
+// A better explanation than the failure, such as a pasted link, or else the failure.
 Diagnostic *root_cause(Reading *reading, Diagnostic *failure);
 
 // brackets.c
@@ -21,8 +27,8 @@ Diagnostic *explain_brackets(Reading *reading);
 Diagnostic *explain_missing_value(Reading *reading, const Token *first, Bounds bounds);
 Diagnostic *explain_missing_label(const Token *token);
 
-// What the grammar itself refuses. `expected` names what could have stood there, if that is little.
-Diagnostic *explain_unexpected(Span found, const char *const *expected, size_t count);
+// What the grammar itself refuses, which is only a sequence with its marks out of order.
+Diagnostic *explain_unexpected(Span found);
 
 // leftovers.c
 
@@ -46,6 +52,10 @@ Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token 
                               Bounds bounds);
 
 // statements.c
+
+// NULL unless the first words of the statement show what is wrong with it.
+Diagnostic *explain_opening(Reading *reading, const Token *first);
+
 Diagnostic *explain_statement(Reading *reading, const Token *first);
 Diagnostic *explain_misplaced(Reading *reading, const Token *token, Keyword keyword);
 Diagnostic *explain_missing_keyword(const Token *found, const char *keyword);
@@ -61,7 +71,8 @@ Diagnostic *explain_doubt(const Rewrite *call);
 
 void check_lone_expression(Reading *reading, const Phrase *phrase);
 void check_sole_element(const Token *opener, const Phrase *element);
-void check_quoted_dice(Reading *reading, const Phrase *output);
+void check_assignment(Reading *reading, const Phrase *target);
+void check_quoted_dice(const Phrase *output);
 void check_output_name(Reading *reading, const Token *name);
 
 #endif

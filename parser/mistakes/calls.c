@@ -1,0 +1,302 @@
+// Calls that match no name. One wrong word is found by trying its near neighbours in its place;
+// failing that, the whole call is fitted to each known function.
+#include <string.h>
+
+#include "parser/mistakes/correction.h"
+#include "parser/mistakes/mistakes.h"
+#include "parser/mistakes/parts.h"
+
+enum { MOST_OFFERED = 3, MOST_TOKENS = 200 };
+
+// The tokens of a call that failed, and whether square brackets hold them.
+typedef struct {
+    Reading *reading;
+    const Token *first, *limit;
+    bool is_bracketed;
+    Signatures functions;
+} Failed;
+
+typedef struct {
+    Fit items[MOST_OFFERED];
+    size_t count;
+} Fits;
+
+static bool is_known_word(const Failed *failed, const char *word) {
+    FOR_EACH (function, failed->functions)
+        if (is_among(word, (*function)->name)) return true;
+    return false;
+}
+
+// Whether the tokens read to their end once the word at `token` is another.
+static bool reads_with(const Failed *failed, const Token *token, Symbol word) {
+    const Token *after = word_at(token).end;
+    size_t head = (size_t)(token - failed->first) + 1, tail = (size_t)(failed->limit - after);
+    // A copy with its neighbours, and ends beyond those.
+    Token *copy = NEW_ARRAY(Token, head + tail + 4) + 1;
+    memcpy(copy, failed->first - 1, (head + 1) * sizeof(Token));
+    memcpy(copy + head + 1, after, tail * sizeof(Token));
+    copy[head].kind = TOKEN_WORD;
+    copy[head].text = word;
+    Token *limit = copy + head + tail + 1;
+    *limit = (Token){.span = failed->limit->span, .kind = TOKEN_CLOSE_SQUARE};
+    copy->inside = (uint32_t)(limit - copy);
+    if (failed->is_bracketed) return find_enclosed_call(failed->reading, copy) != NULL;
+    return find_phrase(failed->reading, copy + 1, (Bounds){.limit = limit}).end == limit;
+}
+
+static Symbol nearest_word(const Failed *failed, const Token *token) {
+    Symbol typed = word_at(token).text, nearest = NULL;
+    int best = UNLIKE, tries = 0;
+    FOR_EACH (function, failed->functions) {
+        for (const char *at = (*function)->name; *at && tries < MOST_TOKENS; at += *at == ' ') {
+            Symbol word = symbol(at, strcspn(at, " "));
+            at += strlen(word);
+            int cost = likeness(typed, word);
+            if (!cost || cost >= best) continue;
+            tries++;
+            if (!reads_with(failed, token, word)) continue;
+            best = cost;
+            nearest = word;
+        }
+    }
+    return nearest;
+}
+
+static Diagnostic *explain_small_variable(Reading *reading, const Token *token) {
+    Span span = span_between(token, end_of_letters(token));
+    const char *name = upper_case(span_text(span));
+    // In `nd6`, the d has run into the word.
+    size_t length = strlen(name);
+    bool ends_in_d = length > 1 && name[length - 1] == 'D' && !end_of_letters(token)->is_spaced;
+    if (!is_variable_set(reading->names, symbol_of(name))) {
+        if (!ends_in_d || !is_variable_set(reading->names, symbol(name, length - 1))) return NULL;
+        name = text_format("%.*sd", (int)length - 1, name);
+    }
+    if (strcmp(name, span_text(span)) == 0) return NULL;
+    Diagnostic *diagnostic = mistake(span, "`%s` is not a function or a variable", excerpt(span));
+    suggest(diagnostic, "a variable is written in capitals, and the `d` of dice is not", span,
+            name);
+    if (!ends_in_d) diagnostic->helps.items[0].text = "a variable is written in capitals";
+    return diagnostic;
+}
+
+static Diagnostic *explain_one_word(const Failed *failed) {
+    for (const Token *token = failed->first; token < failed->limit; token = step_over(token)) {
+        Word word = word_at(token);
+        bool is_part =
+            !token->is_spaced && token > failed->first && token[-1].kind == TOKEN_VARIABLE;
+        if (!word.text || is_known_word(failed, word.text)) continue;
+        Diagnostic *diagnostic = explain_suffix(token);
+        if (!diagnostic && !is_part) diagnostic = explain_small_variable(failed->reading, token);
+        if (diagnostic) return diagnostic;
+        bool is_variable =
+            token->kind == TOKEN_VARIABLE && !is_unset_variable(failed->reading, token);
+        Symbol nearest = is_part || is_variable ? NULL : nearest_word(failed, token);
+        if (!nearest) continue;
+        Span span = span_between(token, word.end);
+        diagnostic = mistake(span, "no function has the word `%s`", excerpt(span));
+        suggest(diagnostic, text_format("did you mean `%s`?", nearest), span, nearest);
+        return diagnostic;
+    }
+    return NULL;
+}
+
+// The nearest functions in order, leaving out those much further than the first.
+static Fits nearest_functions(const Failed *failed, const Parts *parts) {
+    enum { MOST_BEHIND = 3 };
+    Fits fits = {0};
+    FOR_EACH (function, failed->functions) {
+        Fit fit = fit_call(parts, *function);
+        FOR_EACH (other, fits)
+            if (other->function->name == (*function)->name) fit.function = NULL;
+        if (!fit.function) continue;
+        size_t place = fits.count < MOST_OFFERED ? fits.count++ : MOST_OFFERED;
+        for (; place && fits.items[place - 1].cost > fit.cost; place--)
+            if (place < MOST_OFFERED) fits.items[place] = fits.items[place - 1];
+        if (place < MOST_OFFERED) fits.items[place] = fit;
+    }
+    while (fits.count && fits.items[fits.count - 1].cost > fits.items[0].cost + MOST_BEHIND)
+        fits.count--;
+    return fits;
+}
+
+static Diagnostic *explain_fits(const Failed *failed, const TypedCall *call, const Fits *fits) {
+    Span inner = span_between(call->first, call->end);
+    Span span = failed->is_bracketed ? span_between(failed->first - 1, failed->limit + 1) : inner;
+    Diagnostic *diagnostic = mistake(span, "there is no function `%s`", typed_name(call));
+    if (!fits->count) return diagnostic;
+    const Fit *best = fits->items;
+    if (best->cost == 0) {
+        diagnostic->message = call->separator ? "a list needs braces, and arguments need no commas"
+                                              : "the brackets of this call are out of place";
+        suggest(diagnostic, text_format("the form is `%s`", best->function->form), inner,
+                best->text);
+        return diagnostic;
+    }
+    if (best->arguments_added)
+        diagnostic->label =
+            best->arguments_added > 0 ? "an argument is missing" : "there is an argument too many";
+    FOR_EACH (fit, *fits)
+        suggest(diagnostic,
+                text_format("%s `%s`?", fit == best ? "did you mean" : "or", fit->function->form),
+                inner, fit->text);
+    return diagnostic;
+}
+
+static void advise_definition(Diagnostic *diagnostic) {
+    diagnostic_help(diagnostic, "a function of your own must be defined before it is called",
+                    "function: double X:n { result: 2 * X }");
+}
+
+static bool has_words(const TypedCall *call) {
+    FOR_EACH (part, call->parts)
+        if (part->word) return true;
+    return false;
+}
+
+static Diagnostic *explain_wordless(const Token *opener, bool is_list) {
+    Diagnostic *diagnostic =
+        mistake(span_between(opener, step_over(opener)), "square brackets call a function");
+    if (opener->inside == 1)
+        diagnostic_help(diagnostic, "put its name between them; the empty sequence is `{}`", NULL);
+    else if (is_list)
+        suggest_brackets(diagnostic, "for a sequence, write `{ }`", opener, "{}");
+    else
+        suggest_brackets(diagnostic, "to group, write `( )`", opener, "()");
+    return diagnostic;
+}
+
+// For square brackets that hold something that is neither a word nor a value.
+static Diagnostic *explain_stop(Reading *reading, const Token *opener, const TypedCall *call) {
+    const Token *stop = call->end;
+    Bounds bounds = {.limit = closer_of(opener)};
+    if (stop == call->first || is_operator(stop) || is_sign(stop)) {
+        bool follows_value = stop > call->first && ends_value(stop - 1);
+        return explain_missing_value(reading, stop + follows_value, bounds);
+    }
+    Diagnostic *diagnostic =
+        mistake(stop->span, "did not expect `%s` in a call", excerpt(stop->span));
+    if (stop->kind == TOKEN_COLON && is_among(stop[1].text, "n s d"))
+        suggest_removal(diagnostic, "only the definition gives types", stop, stop + 2);
+    else if (stop->kind == TOKEN_RANGE)
+        diagnostic_help(diagnostic, "a range needs braces", "[count {4..6} in 5d6]");
+    else
+        diagnostic_help(diagnostic, "a call has only the words of its name, and values", NULL);
+    return diagnostic;
+}
+
+// As in `[highest 6 of 7[highest 3 of 4d6]]`.
+static bool lacks_d(const Token *token) {
+    return token->kind == TOKEN_NUMBER && token[-1].kind != TOKEN_D && is_opener(token + 1) &&
+           !token[1].is_spaced;
+}
+
+Diagnostic *explain_bracketed_call(Reading *reading, const Token *opener) {
+    Failed failed = {reading, opener + 1, closer_of(opener), true, all_functions(reading->names)};
+    const Rewrite *found = find_enclosed_call(reading, opener);
+    if (found && first_doubt(found)) return explain_doubt(first_doubt(found));
+    Phrase value = find_phrase(reading, failed.first, (Bounds){.limit = failed.limit});
+    if (value.end == failed.limit) return explain_wordless(opener, false);
+    bool is_list = value.end->kind == TOKEN_COMMA || value.end->kind == TOKEN_RANGE;
+    if (is_list && !value.last)
+        return has_dice(failed.first, failed.limit) ? explain_leftover(reading, &value, opener)
+                                                    : explain_wordless(opener, true);
+
+    for (const Token *token = failed.first; token < failed.limit; token = step_over(token))
+        if (lacks_d(token))
+            return explain_leftover(reading, &(Phrase){.first = token, .end = token + 1}, opener);
+
+    Diagnostic *diagnostic = opener->inside < MOST_TOKENS ? explain_one_word(&failed) : NULL;
+    if (diagnostic) return diagnostic;
+    TypedCall call = take_apart(reading, failed.first, failed.limit);
+    if (call.end < failed.limit && call.parts.count < MAX_PARTS)
+        return explain_stop(reading, opener, &call);
+    Fits fits = nearest_functions(&failed, &call.parts);
+    if (!has_words(&call) && !fits.count) return explain_leftover(reading, &value, opener);
+    diagnostic = explain_fits(&failed, &call, &fits);
+    if (!diagnostic->helps.count) advise_definition(diagnostic);
+    return diagnostic;
+}
+
+static Diagnostic *explain_strange_word(const Failed *failed, const Token *token) {
+    const Token *next = end_of_letters(token);
+    Span span = span_between(token, next);
+    Diagnostic *diagnostic = mistake(span, "`%s` is not a function or a variable", excerpt(span));
+    Symbol word = word_at(token).text;
+    FOR_EACH (function, failed->functions) {
+        if (diagnostic->helps.count == MOST_OFFERED || !is_among(word, (*function)->name)) continue;
+        diagnostic->message = text_format("`%s` is only part of a function's name", excerpt(span));
+        diagnostic_help(diagnostic, diagnostic->helps.count ? "or" : "the whole name may be",
+                        (*function)->form);
+    }
+    if (diagnostic->helps.count) return diagnostic;
+    bool is_in_group = is_closer(failed->limit) && !failed->limit->starts_line;
+    if (token > failed->first && !is_in_group && ends_value(token - 1))
+        suggest(diagnostic, "if the rest is a note, put `//` before it", span_before(token),
+                token->is_spaced ? "// " : " // ");
+    else if (token->starts_line && !is_operator(next))
+        suggest(diagnostic, "if this line is a note, put `//` before it", span_before(token),
+                "// ");
+    else if (is_opener(next) && !next->starts_line)
+        advise_definition(diagnostic);
+    else
+        diagnostic_help(diagnostic, "a variable is written in capitals, and text in quotes", NULL);
+    return diagnostic;
+}
+
+// `output dice: 3d6` and `sum(2d6)` say in words what the dice say already.
+static Diagnostic *explain_needless_word(const Token *token) {
+    Word word = word_at(token);
+    const Token *value = word.end + (word.end->kind == TOKEN_COLON);
+    if (!is_among(word.text, "dice die roll sum total") || value->starts_line ||
+        ends_value(token - 1) || (!end_of_primary(value) && value->kind != TOKEN_D))
+        return NULL;
+    Span span = span_between(token, value);
+    Diagnostic *diagnostic = mistake(span, "dice need no `%s` before them", excerpt(span));
+    suggest_removal(diagnostic, "remove it", token, value);
+    return diagnostic;
+}
+
+// A call may start at the first token, or at any word that follows a word or an operator.
+static bool may_start_call(const Failed *failed, const Token *token) {
+    if (token == failed->first) return true;
+    Word word = word_at(token);
+    if (!word.text || ends_value(token - 1)) return false;
+    return stem_after_word(names_root(failed->reading->names), word.text) || is_operator(token - 1);
+}
+
+// Where a call that takes in `word` would end at the latest.
+static const Token *end_of_call(Reading *reading, const Token *word, Bounds bounds) {
+    const Token *end = step_over(word);
+    for (; end < bounds.limit && end < word + MOST_TOKENS; end = step_over(end)) {
+        if (is_closer(end) || end->kind == TOKEN_SEMICOLON) break;
+        if ((bounds.is_statement && end->starts_line) || is_firm(keyword_at(reading, end))) break;
+        if (end->kind == TOKEN_COMMA && !bounds.is_statement) break;
+        if (end->kind == TOKEN_OPEN_CURLY && ends_value(end - 1)) break;
+    }
+    return end;
+}
+
+Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token *word,
+                              Bounds bounds) {
+    const Token *limit = end_of_call(reading, word, bounds);
+    if (word - first > MOST_TOKENS) first = word;
+    Failed failed = {reading, first, limit, false, all_functions(reading->names)};
+    Diagnostic *diagnostic = explain_needless_word(word);
+    if (!diagnostic && limit - word <= MOST_TOKENS) diagnostic = explain_one_word(&failed);
+    if (diagnostic) return diagnostic;
+
+    TypedCall best_call = {0};
+    Fits best = {0};
+    for (const Token *token = first; token < limit; token = step_over(token)) {
+        if (!may_start_call(&failed, token)) continue;
+        TypedCall call = take_apart(reading, token, limit);
+        Fits fits = nearest_functions(&failed, &call.parts);
+        if (!fits.count || call.end <= word || (token > word && fits.items[0].cost == 0)) continue;
+        if (best.count && best.items[0].cost <= fits.items[0].cost) continue;
+        best = fits;
+        best_call = call;
+    }
+    return best.count ? explain_fits(&failed, &best_call, &best)
+                      : explain_strange_word(&failed, word);
+}

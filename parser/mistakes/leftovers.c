@@ -1,0 +1,270 @@
+// Something that stands after a whole expression, where nothing more can.
+#include <string.h>
+
+#include "parser/mistakes/correction.h"
+#include "parser/mistakes/mistakes.h"
+
+typedef struct {
+    Reading *reading;
+    const Phrase *phrase;
+    const Token *next, *opener;
+    Bounds bounds;
+} Scene;
+
+static bool starts_value(const Scene *scene, const Token *token) {
+    if (token >= scene->bounds.limit || (scene->bounds.is_statement && token->starts_line))
+        return false;
+    Phrase value = find_phrase(scene->reading, token, scene->bounds);
+    return !is_empty(&value);
+}
+
+static bool is_in(const Scene *scene, TokenKind opener) {
+    return scene->opener && scene->opener->kind == opener;
+}
+
+static bool is_output(const Scene *scene) {
+    const Token *statement = scene->reading->statement;
+    return !scene->opener && (statement == scene->phrase->first ||
+                              keyword_at(scene->reading, statement) == KEYWORD_OUTPUT);
+}
+
+// What goes between two outputs, in the manner of the first.
+static const char *output_break(const Scene *scene) {
+    if (scene->reading->statement == scene->phrase->first) return "; ";
+    return "\noutput ";
+}
+
+// The last dice term of the phrase, or its last value.
+static const Token *last_term(const Phrase *phrase) {
+    const Token *term = phrase->first;
+    for (const Token *token = term; token < phrase->end; token = step_over(token))
+        if (is_operator(token) && token->kind > TOKEN_AT) term = token + 1;
+    return term;
+}
+
+static Diagnostic *explain_times(const Scene *scene) {
+    const Token *word = scene->next;
+    Diagnostic *diagnostic = mistake(word->span, "`%s` does not multiply", word->text);
+    suggest(diagnostic, "to multiply, write `*`", word->span, "*");
+    Phrase left = {.first = last_term(scene->phrase), .end = word};
+    Phrase right = find_plain_phrase(scene->reading, word + 1, scene->bounds, true);
+    if (right.first_arithmetic) right.end = right.first_arithmetic;
+    if (left.first >= left.end || is_empty(&right)) return diagnostic;
+    bool count_is_left = left.end == left.first + 1 && left.first->kind == TOKEN_NUMBER;
+    const Phrase *count = count_is_left ? &left : &right, *dice = count_is_left ? &right : &left;
+    if (count->end != count->first + 1 || !has_dice(dice->first, dice->end)) return diagnostic;
+    suggest(diagnostic, "to roll several times and add up, write `repeat`",
+            span_between(left.first, right.end),
+            text_format("(repeat %s %s)", excerpt(count->first->span),
+                        span_text(span_between(dice->first, dice->end))));
+    return diagnostic;
+}
+
+static Diagnostic *explain_operator_word(const Scene *scene) {
+    static const struct {
+        const char *words, *meaning, *mark;
+    } operators[] = {
+        {"plus add", "to add the two", "+"},
+        {"minus", "to subtract", "-"},
+        {"mod", "for the remainder", "%"},
+        {"div", "to divide", "/"},
+        {"is equals", "to compare", "="},
+        {"vs versus against beats", "for the chance that the first is higher", ">"},
+        {"and", "for the chance that both conditions hold", "&"},
+        {"and", "to add the two", "+"},
+        {"or", "for the chance that either condition holds", "|"},
+    };
+    Word word = word_at(scene->next);
+    if (!word.text || !starts_value(scene, word.end)) return NULL;
+    if (is_among(word.text, "x times")) return explain_times(scene);
+    if (scene->phrase->last && scene->phrase->last->kind == REWRITE_CALL) return NULL;
+    if (is_letters(word.end) && is_unset_variable(scene->reading, word.end)) return NULL;
+    Span span = span_between(scene->next, word.end);
+    Diagnostic *diagnostic = mistake(span, "`%s` is not an operator", excerpt(span));
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (is_among(word.text, operators[i].words))
+            suggest(diagnostic,
+                    text_format("%s, write `%s`", operators[i].meaning, operators[i].mark), span,
+                    operators[i].mark);
+    return diagnostic->helps.count ? diagnostic : NULL;
+}
+
+static Diagnostic *explain_unannounced_name(const Scene *scene) {
+    const Token *next = scene->next, *first = scene->phrase->first;
+    if (!is_output(scene)) return NULL;
+    if (first->kind == TOKEN_TEXT && next == first + 1 && !spells(first - 1, "named") &&
+        starts_value(scene, next)) {
+        Diagnostic *diagnostic = mistake(first->span, "an output's name comes after its value");
+        const Token *end = end_of_line(scene->reading, next);
+        suggest(
+            diagnostic, "move it to the end, after `named`", span_between(first, end),
+            text_format("%s named %s", span_text(span_between(next, end)), span_text(first->span)));
+        return diagnostic;
+    }
+    Word word = word_at(next);
+    bool is_synonym = word.text && (is_among(word.text, "as called label labeled labelled title") ||
+                                    likeness(word.text, "named") < UNLIKE);
+    const Token *name = is_synonym ? word.end : next;
+    if (name->starts_line || (!is_synonym && name->kind != TOKEN_TEXT)) return NULL;
+    if (keyword_at(scene->reading, next) == KEYWORD_NAMED || spells(first - 1, "named"))
+        return NULL;
+    Span span = span_between(next, end_of_line(scene->reading, name));
+    const char *text = span_text((Span){span.source, name->span.start, span.end});
+    Diagnostic *diagnostic = mistake(span, "an output's name follows the word `named`");
+    suggest(diagnostic, "write it so", span,
+            text_format(name->kind == TOKEN_TEXT ? "named %s" : "named \"%s\"", text));
+    return diagnostic;
+}
+
+static Diagnostic *explain_colon(const Scene *scene) {
+    const Token *colon = scene->next, *first = scene->phrase->first;
+    if (is_in(scene, TOKEN_OPEN_ROUND) && end_of_letters(first) == colon)
+        return explain_missing_label(first);
+    const Token *variable = colon - 1;
+    if (variable->starts_line && variable > scene->reading->statement && !scene->opener) {
+        // The next statement's variable was taken for the value that this one lacks.
+        return explain_missing_value(scene->reading, variable, (Bounds){.limit = variable});
+    }
+    Diagnostic *diagnostic = mistake(colon->span, "did not expect `:` here");
+    if (variable == first && first > scene->reading->statement && is_output(scene))
+        suggest_removal(diagnostic, "the value comes right after `output`", first, colon + 1);
+    else
+        diagnostic_help(diagnostic,
+                        "`:` follows a variable at the start of a statement, or gives a count in a "
+                        "sequence",
+                        "X: d{1:3, 2}");
+    return diagnostic;
+}
+
+static Diagnostic *explain_list(const Scene *scene) {
+    const Token *next = scene->next;
+    Diagnostic *diagnostic =
+        mistake(next->span, "`%s` belongs in a sequence, which needs braces", excerpt(next->span));
+    if (scene->opener && next->kind == TOKEN_COMMA &&
+        has_dice(scene->opener, scene->bounds.limit)) {
+        diagnostic->message = "a comma does not join dice";
+        suggest(diagnostic, "for their total",
+                (Span){next->span.source, next->span.start, next[1].span.start}, " + ");
+        diagnostic_help(diagnostic, "to choose among them, make a pool",
+                        "highest 1 of (pool of 1d4 and 1d6)");
+        return diagnostic;
+    }
+    if (scene->opener) {
+        suggest_brackets(diagnostic, "write `{ }` in place of `( )`", scene->opener, "{}");
+        return diagnostic;
+    }
+    const Token *end = end_of_line(scene->reading, next);
+    bool is_alone = end == next + 1;
+    if (next->kind == TOKEN_COMMA && (is_alone || is_output(scene))) {
+        diagnostic->message = "a comma does not separate statements";
+        Span gap = {next->span.source, next->span.start, next[1].span.start};
+        if (is_alone) {
+            suggest_removal(diagnostic, "remove it", next, next + 1);
+        } else {
+            suggest(diagnostic, "for separate outputs", gap, output_break(scene));
+            suggest(diagnostic, "for their total", gap, " + ");
+        }
+        return diagnostic;
+    }
+    for (const Token *token = next; token < end; token = step_over(token))
+        if (token->kind == TOKEN_OPEN_CURLY && ends_value(token - 1)) end = token;
+    suggest_around(diagnostic, "add them", span_between(scene->phrase->first, end), "{", "}");
+    return diagnostic;
+}
+
+// As in `4d6 [drop lowest]`.
+static bool holds_following_name(Reading *reading, const Token *opener) {
+    if (!is_opener(opener) || opener[1].kind != TOKEN_WORD) return false;
+    Stem *root = names_root(reading->names), *following = stem_after_argument(root);
+    return following && stem_after_word(following, opener[1].text) &&
+           !stem_after_word(root, opener[1].text);
+}
+
+static Diagnostic *explain_adjacent(const Scene *scene) {
+    const Token *next = scene->next;
+    Phrase value = find_phrase(scene->reading, next, scene->bounds);
+    Span span = span_between(next, is_empty(&value) ? next + 1 : value.end);
+    Diagnostic *diagnostic = mistake(span, "expected an operator before `%s`", excerpt(span));
+    Span gap = gap_before(next);
+    if (is_in(scene, TOKEN_OPEN_CURLY)) {
+        diagnostic->message = text_format("expected a comma before `%s`", excerpt(span));
+        suggest(diagnostic, "add one", gap, ", ");
+    } else if (holds_following_name(scene->reading, next)) {
+        suggest(diagnostic, "the dice are part of the call, so it needs no brackets",
+                span_between(next, step_over(next)),
+                span_text(span_between(next + 1, closer_of(next))));
+    } else if (is_opener(next) || (is_closer(next - 1) && !next->is_spaced)) {
+        suggest(diagnostic, "to multiply, write `*`", gap, " * ");
+        if (next[-1].kind == TOKEN_NUMBER && next[-2].kind != TOKEN_D)
+            suggest(diagnostic, "to roll it that many times and add up, write `d`", gap, "d");
+    } else {
+        suggest(diagnostic, "for their total", gap, " + ");
+        if (is_output(scene)) suggest(diagnostic, "for separate outputs", gap, output_break(scene));
+    }
+    return diagnostic;
+}
+
+static Diagnostic *explain_keyword(const Scene *scene) {
+    const Token *next = scene->next;
+    Keyword keyword = keyword_at(scene->reading, next);
+    if (keyword == KEYWORD_GIVEN && !scene->opener) {
+        Diagnostic *diagnostic = mistake(next->span, "`given` is a statement of its own");
+        diagnostic_help(diagnostic, "roll first, state the condition, then show the result",
+                        "roll X: d6; given X > 2; output X");
+        return diagnostic;
+    }
+    if (keyword == KEYWORD_NAMED) return explain_misplaced(scene->reading, next, keyword);
+    if (!is_firm(keyword)) return NULL;
+    if (!scene->opener) return explain_statement(scene->reading, next);
+    return explain_missing_value(scene->reading, next, scene->bounds);
+}
+
+static Diagnostic *explain_word(const Scene *scene) {
+    Diagnostic *diagnostic = explain_keyword(scene);
+    if (!diagnostic) diagnostic = explain_operator_word(scene);
+    if (diagnostic) return diagnostic;
+    const Token *next = scene->next;
+    bool is_value = next->kind == TOKEN_D ||
+                    is_capital_d(scene->reading, next, scene->bounds.limit) ||
+                    (next->kind == TOKEN_VARIABLE && !is_unset_variable(scene->reading, next));
+    if (is_value) return explain_adjacent(scene);
+    if (!next->is_spaced && next[-1].kind == TOKEN_VARIABLE) next--;
+    return explain_bare_call(scene->reading, scene->phrase->first, next, scene->bounds);
+}
+
+static Diagnostic *explain_mark(const Token *mark) {
+    Diagnostic *diagnostic = mistake(mark->span, "did not expect `%s` here", excerpt(mark->span));
+    if (mark->kind == TOKEN_QUESTION && !mark[1].starts_line)
+        diagnostic_help(diagnostic, "to choose between two values, use `if`",
+                        "if X > 10 { Y: 1 } else { Y: 0 }");
+    else if (mark->kind == TOKEN_LENGTH && mark[1].kind == TOKEN_WORD)
+        suggest(diagnostic, "a comment follows `//`", mark->span, "//");
+    else if (mark->kind == TOKEN_LENGTH)
+        diagnostic_help(diagnostic, "`#` goes before a sequence, and gives its length", NULL);
+    else if (mark->kind == TOKEN_NOT)
+        diagnostic_help(diagnostic, "`!` explodes the dice that it touches, as in `3d6!`", NULL);
+    else
+        suggest_removal(diagnostic, "remove it", mark, mark + 1);
+    return diagnostic;
+}
+
+Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token *opener) {
+    const Token *next = phrase->end;
+    Bounds bounds = {opener ? closer_of(opener) : reading->tokens.end, !opener};
+    Scene scene = {reading, phrase, next, opener, bounds};
+    Diagnostic *diagnostic =
+        phrase->first == reading->statement ? explain_opening(reading, phrase->first) : NULL;
+    if (!diagnostic) diagnostic = explain_suffix(next);
+    if (!diagnostic) diagnostic = explain_unannounced_name(&scene);
+    if (diagnostic) return diagnostic;
+    if (is_operator(next) && !starts_value(&scene, next + 1))
+        return explain_missing_value(reading, next + 1, bounds);
+    if (is_letters(next)) return explain_word(&scene);
+    if (next->kind == TOKEN_COLON) return explain_colon(&scene);
+    if (next->kind == TOKEN_COMMA || next->kind == TOKEN_RANGE) return explain_list(&scene);
+    if (!end_of_primary(next)) return explain_mark(next);
+    // `HIGHEST 1 2d6` and the like, which were read as far as a variable.
+    if (next->is_spaced && is_unset_variable(reading, next - 1))
+        return explain_bare_call(reading, phrase->first, next - 1, bounds);
+    return explain_adjacent(&scene);
+}

@@ -1,0 +1,36 @@
+// How near a mistaken word or call is to a known one. Nearer is less.
+#ifndef PARSER_MISTAKES_LIKENESS_H
+#define PARSER_MISTAKES_LIKENESS_H
+
+#include "parser/tree.h"
+
+enum { UNLIKE = 10, MAX_PARTS = 24 };
+
+// 0 for the same word, a little for a slip of the fingers, a shortening or a word of like meaning,
+// and otherwise UNLIKE.
+int likeness(const char *typed, const char *known);
+
+// A word or an argument of a call as it was typed.
+typedef struct {
+    const char *word; // in lower case, or NULL for an argument
+    const char *text;
+    bool has_dice, is_number;
+} Part;
+
+typedef struct {
+    Part items[MAX_PARTS];
+    size_t count;
+} Parts;
+
+// The cheapest way to make a typed call into a call of one function.
+typedef struct {
+    const Signature *function;
+    int cost;
+    int arguments_added; // less those removed
+    const char *text;    // without brackets
+} Fit;
+
+// Its function is NULL if the two have too little in common.
+Fit fit_call(const Parts *typed, const Signature *function);
+
+#endif
