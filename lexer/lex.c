@@ -131,6 +131,8 @@ Tokens lex(Span span) {
             add_token(&lexer, (TokenKind)kind, (Span){source, start, end});
             if (kind >= TOKEN_STRAY) mistake = last_index(&lexer);
         }
+        scanner.touches_value =
+            kind == TOKEN_NUMBER || kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE;
         start = end;
     }
 

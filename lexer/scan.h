@@ -12,6 +12,7 @@ enum { SCANNED_SPACE = TOKEN_UNCLOSED_COMMENT + 1, SCANNED_LINE_END };
 typedef struct {
     const unsigned char *cursor;
     const unsigned char *limit; // of the whole source, where a NUL stands
+    bool touches_value;         // a number or a closing bracket ends at the cursor
     bool saw_foreign;           // it met something that AnyDice would not have read
 } Scanner;
 

@@ -58,6 +58,8 @@ int scan(Scanner *scanner) {
         line_end                    { return SCANNED_LINE_END; }
         "\\"                        { return skip_comment(scanner); }
         "//"                        { return skip_line(scanner); }
+        "//" / ("d"? [0-9] | "(")   { return scanner->touches_value ? TOKEN_DOUBLE_SLASH
+                                                                    : skip_line(scanner); }
 
         digits                      { return TOKEN_NUMBER; }
         digits? "." digits          { return foreign(scanner, TOKEN_NUMBER); }

@@ -53,6 +53,7 @@ typedef enum {
 
     // Mistakes. Scanning stops at the first.
     TOKEN_STRAY,
+    TOKEN_DOUBLE_SLASH, // as in `d6//2`, where it could be a division
     TOKEN_UNCLOSED_TEXT,
     TOKEN_UNCLOSED_COMMENT,
 } TokenKind;

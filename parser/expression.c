@@ -19,7 +19,7 @@ static void feed_call(Reading *reading, const Rewrite *call, Span span) {
     static const Terminal openers[] = {[REWRITE_CALL] = GRAMMAR_CALL,
                                        [REWRITE_REPEAT] = GRAMMAR_REPETITION,
                                        [REWRITE_SPELLING] = GRAMMAR_SPELLING};
-    if (call->doubt.kind) fail_with(explain_doubt(call));
+    check_call(call);
     if (++reading->nesting > MAX_NESTING) fail_too_deep(call->end[-1].span);
     LIST(const Phrase *) reversed = {0};
     for (const Argument *argument = call->arguments; argument; argument = argument->previous)

@@ -27,6 +27,7 @@ parser = declare_dependency(
       'mistakes/calls.c',
       'mistakes/causes.c',
       'mistakes/characters.c',
+      'mistakes/checks.c',
       'mistakes/correction.c',
       'mistakes/doubts.c',
       'mistakes/leftovers.c',

@@ -74,7 +74,9 @@ static const Suffix *suffix_at(Reading *reading, const Token *token) {
 
 bool take_suffix(Reading *reading, Phrase *phrase, const Token *dice, bool has_d) {
     const Token *token = phrase->end, *after = token + 1;
-    if (token->kind == TOKEN_NOT) return has_d && !token->is_spaced && take_explosion(phrase, dice);
+    if (token->kind == TOKEN_NOT)
+        return has_d && !token->is_spaced && token[-1].kind != TOKEN_NOT &&
+               take_explosion(phrase, dice);
     const Suffix *suffix = suffix_at(reading, token);
     if (!suffix) return false;
     // `2k6` is how Polish writes 2d6.

@@ -123,9 +123,17 @@ static Diagnostic *explain_stray(const Token *token) {
     return diagnostic;
 }
 
+static Diagnostic *explain_double_slash(Span span) {
+    Diagnostic *diagnostic = mistake(span, "this `//` could be a division or a comment");
+    suggest(diagnostic, "to divide and drop the remainder, write `/`", span, "/");
+    suggest(diagnostic, "for a comment, leave a space", span, " // ");
+    return diagnostic;
+}
+
 Diagnostic *explain_characters(Reading *reading) {
     const Token *token = reading->tokens.mistake;
     if (token->kind == TOKEN_UNCLOSED_COMMENT) return explain_unclosed_comment(token);
+    if (token->kind == TOKEN_DOUBLE_SLASH) return explain_double_slash(token->span);
     Span read = token->span;
     if (token->kind == TOKEN_UNCLOSED_TEXT) read.end = line_of(read).end;
     Diagnostic *diagnostic = explain_encoding(read);

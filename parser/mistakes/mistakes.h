@@ -63,12 +63,14 @@ Diagnostic *explain_missing_block(Reading *reading, const Token *found);
 Diagnostic *explain_signature(const Token *first, const Token *found);
 Diagnostic *explain_parameter_type(const Token *found);
 
-// doubts.c: text that could be read, but perhaps not as it was meant. Each `check_` raises.
+// doubts.c
 
 // The first call, of this one and those in its arguments, that has two likely meanings, or NULL.
 const Rewrite *first_doubt(const Rewrite *call);
 Diagnostic *explain_doubt(const Rewrite *call);
 
+// checks.c: each raises a failure, or adds a notice, if the text was hardly meant as it reads.
+void check_call(const Rewrite *call);
 void check_lone_expression(Reading *reading, const Phrase *phrase);
 void check_sole_element(const Token *opener, const Phrase *element);
 void check_assignment(Reading *reading, const Phrase *target);

@@ -104,7 +104,7 @@ static bool means_function(Symbol word) {
     return is_among(word, "def fn") || likeness(word, "function") < UNLIKE;
 }
 
-static Diagnostic *explain_keyword_opening(Reading *reading, const Token *first, Word word) {
+static Diagnostic *explain_keyword_opening(const Token *first, Word word) {
     Span span = span_between(first, word.end);
     const Token *after = word.end;
     if (is_among(word.text, "elif elsif"))
@@ -159,7 +159,7 @@ Diagnostic *explain_opening(Reading *reading, const Token *first) {
         return respell(span_between(first, word.end + (word.end->kind == TOKEN_COLON)),
                        "a definition starts with `function:`", "write it so", "function:");
     Diagnostic *diagnostic = explain_misnamed_assignment(reading, first);
-    if (!diagnostic && is_word) diagnostic = explain_keyword_opening(reading, first, word);
+    if (!diagnostic && is_word) diagnostic = explain_keyword_opening(first, word);
     return diagnostic ? diagnostic : explain_command(reading, first);
 }
 

@@ -1,0 +1,136 @@
+// Text that has one reading, but hardly the one that was meant. It is refused so that it does not
+// run and give a wrong answer.
+#include <string.h>
+
+#include "parser/mistakes/correction.h"
+#include "parser/mistakes/mistakes.h"
+
+// `X = 3` by itself compares, but only where nothing suggests that it was meant to assign.
+static void check_equation(Reading *reading, const Phrase *phrase) {
+    const Token *first = phrase->first, *equals = end_of_primary(first);
+    if (first->kind != TOKEN_VARIABLE || equals >= phrase->end || equals->kind != TOKEN_EQUAL ||
+        equals->span.end - equals->span.start > 1)
+        return;
+    Keyword next = keyword_at(reading, phrase->end);
+    if (next == KEYWORD_NAMED || next == KEYWORD_AT) return;
+    bool is_unset = is_unset_variable(reading, first);
+    bool is_suspect = is_unset || reading->depth || reading->has_output;
+    for (const Token *token = equals; token < phrase->end; token++)
+        is_suspect |= token->kind == TOKEN_VARIABLE && token->text == first->text;
+    if (!is_suspect) return;
+    Diagnostic *diagnostic = mistake(equals->span, "`=` compares, and does not set a variable");
+    Span gap = {first->span.source, equals[-1].span.end, equals[1].span.start};
+    suggest(diagnostic, "to set it, write `:`", gap, ": ");
+    if (!is_unset && !reading->function)
+        suggest(diagnostic, "to show the comparison, write `output`", span_before(first),
+                "output ");
+    fail_with(diagnostic);
+}
+
+// Among outputs, a line that is only a text was more likely a note than another of them.
+static void check_lone_text(const Reading *reading, const Phrase *phrase) {
+    const Token *text = phrase->first;
+    if (text->kind != TOKEN_TEXT || !text[1].starts_line || phrase->end != text + 1) return;
+    if (!reading->has_output || reading->function) return;
+    Diagnostic *diagnostic = mistake(text->span, "this text stands by itself");
+    suggest(diagnostic, "if it is a note, put `//` before it", span_before(text), "// ");
+    suggest(diagnostic, "to show it, write `print`", span_before(text), "print ");
+    fail_with(diagnostic);
+}
+
+void check_lone_expression(Reading *reading, const Phrase *phrase) {
+    check_equation(reading, phrase);
+    check_quoted_dice(phrase);
+    check_lone_text(reading, phrase);
+    const Token *next = phrase->end;
+    bool is_whole = next->starts_line || is_closer(next) || next->kind == TOKEN_SEMICOLON ||
+                    keyword_at(reading, next);
+    if (!reading->function) return;
+    if (!is_whole) fail_with(explain_leftover(reading, phrase, NULL));
+    Diagnostic *diagnostic =
+        mistake(span_between(phrase->first, next), "the function does nothing with this value");
+    suggest(diagnostic, "to give it back, write `result:`", span_before(phrase->first), "result: ");
+    fail_with(diagnostic);
+}
+
+void check_assignment(Reading *reading, const Phrase *target) {
+    const Token *first = target->first;
+    if (!starts_assignment(first)) {
+        Diagnostic *diagnostic = explain_opening(reading, first);
+        if (diagnostic) fail_with(diagnostic);
+    }
+    if (reading->has_output || reading->notices.count || !spells(first, "OUTPUT")) return;
+    Diagnostic *notice = diagnostic_new(SEVERITY_NOTICE, span_between(first, target->end + 1),
+                                        "this sets a variable named OUTPUT, and shows nothing");
+    suggest(notice, "to show the value", notice->span, "output");
+    PUSH(reading->notices, notice);
+}
+
+// Braces for brackets would run, but list each outcome once and so lose the probabilities.
+void check_sole_element(const Token *opener, const Phrase *element) {
+    const Rewrite *call = sole_call(element);
+    if (!call || call->kind != REWRITE_CALL || !is_anydice_function(call->name)) return;
+    if (element->first != opener + 1 || element->end != closer_of(opener)) return;
+    Diagnostic *diagnostic =
+        mistake(span_between(opener, step_over(opener)), "braces make a sequence, not a call");
+    suggest_brackets(diagnostic, "for the call, write `[ ]`", opener, "[]");
+    suggest_around(diagnostic, "for a sequence of its outcomes, write both",
+                   span_between(element->first, element->end), "[", "]");
+    fail_with(diagnostic);
+}
+
+void check_quoted_dice(const Phrase *output) {
+    const Token *text = output->first;
+    if (text->kind != TOKEN_TEXT || output->end != text + 1) return;
+    if (!text[1].starts_line && text[1].kind != TOKEN_WORD) return;
+    const char *content = span_text(text_content(text->span));
+    const char *d = content;
+    while ((d = strpbrk(d, "dD")) && (d[1] < '1' || d[1] > '9')) d++;
+    if (!d) return;
+    Diagnostic *diagnostic = mistake(text->span, "dice in quotes are only text");
+    suggest(diagnostic, "to roll them, remove the quotes", text->span, content);
+    suggest(diagnostic, "to show the text, write `print`",
+            span_between(spells(text - 1, "output") ? text - 1 : text, text + 1),
+            text_format("print %s", span_text(text->span)));
+    fail_with(diagnostic);
+}
+
+void check_call(const Rewrite *call) {
+    if (call->doubt.kind) fail_with(explain_doubt(call));
+    if (call->kind != REWRITE_CALL) return;
+    for (const Argument *argument = call->arguments; argument; argument = argument->previous) {
+        const Token *value = argument->phrase.first;
+        if (argument->phrase.end != value + 1) continue;
+        bool is_bare =
+            call->first[-1].kind != TOKEN_OPEN_SQUARE || call->end->kind != TOKEN_CLOSE_SQUARE;
+        if (value->kind == TOKEN_NUMBER && is_bare && strcmp(call->name, "explode _") == 0) {
+            Diagnostic *diagnostic =
+                mistake(value->span, "`explode` takes dice, and this is a number");
+            diagnostic_help(diagnostic, "put it right before the dice",
+                            "highest 3 of 7d(explode d10)");
+            fail_with(diagnostic);
+        }
+        if (value->kind != TOKEN_TEXT || !is_anydice_function(call->name)) continue;
+        const char *content = span_text(text_content(value->span));
+        if (!strchr(content, ',') || content[strspn(content, "0123456789, ")]) continue;
+        Diagnostic *diagnostic = mistake(value->span, "numbers in quotes are only text");
+        suggest(diagnostic, "for a sequence, write `{ }`", value->span,
+                text_format("{%s}", content));
+        fail_with(diagnostic);
+    }
+}
+
+void check_output_name(Reading *reading, const Token *name) {
+    if (name->kind == TOKEN_TEXT || name->kind == TOKEN_END || is_opener(name)) return;
+    if (is_firm(keyword_at(reading, name)) || is_closer(name)) return;
+    Phrase phrase = find_phrase(reading, name, (Bounds){reading->tokens.end, true});
+    const Token *end = end_of_line(reading, name);
+    bool is_value = !is_empty(&phrase) && (phrase.end == end || keyword_at(reading, phrase.end)) &&
+                    !is_unset_variable(reading, name);
+    bool may_be_text =
+        name->kind == TOKEN_VARIABLE || name->kind == TOKEN_WORD || name[1].kind == TOKEN_AT;
+    if (is_value && may_be_text) return;
+    Diagnostic *diagnostic = mistake(span_between(name, end), "a name goes in quotes");
+    suggest_around(diagnostic, "add them", diagnostic->span, "\"", "\"");
+    fail_with(diagnostic);
+}
