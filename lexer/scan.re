@@ -36,7 +36,10 @@ static int skip_comment(Scanner *scanner) {
 }
 
 static int skip_line(Scanner *scanner) {
-    scanner->cursor += strcspn((const char *)scanner->cursor, "\r\n");
+    const char *rest = (const char *)scanner->cursor;
+    bool starts_value = strspn(rest + (*rest == 'd'), "0123456789(") > 0;
+    if (scanner->touches_value && starts_value) return TOKEN_DOUBLE_SLASH;
+    scanner->cursor += strcspn(rest, "\r\n");
     return foreign(scanner, SCANNED_SPACE);
 }
 
@@ -58,8 +61,6 @@ int scan(Scanner *scanner) {
         line_end                    { return SCANNED_LINE_END; }
         "\\"                        { return skip_comment(scanner); }
         "//"                        { return skip_line(scanner); }
-        "//" / ("d"? [0-9] | "(")   { return scanner->touches_value ? TOKEN_DOUBLE_SLASH
-                                                                    : skip_line(scanner); }
 
         digits                      { return TOKEN_NUMBER; }
         digits? "." digits          { return foreign(scanner, TOKEN_NUMBER); }
