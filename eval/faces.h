@@ -19,6 +19,22 @@ static inline Value faces_outcome(Faces faces, size_t index) {
     return faces.labels ? faces.labels[outcome] : small_value(outcome);
 }
 
+Faces faces_of_dist(const Dist *dist);
+
+// One certain outcome. A record that holds dice has each of them rolled.
+Faces faces_of_value(Value outcome);
+
+// What a program sees when outcome number `index` is rolled.
+Value faces_rolled(Faces faces, size_t index);
+
+typedef Value Mapping(void *context, Value outcome);
+
+// Each outcome is replaced by its image, which must be an outcome too.
+Faces faces_map(Faces faces, Mapping *mapping, void *context);
+
+uint64_t faces_hash(Faces faces);
+bool faces_same(Faces a, Faces b);
+
 // The statistics are NO_VALUE unless there are outcomes and all are numbers. The minimum and
 // maximum are also NO_VALUE where there is none, or it is not known.
 bool faces_are_numbers(Faces faces);
@@ -26,6 +42,9 @@ Value faces_mean(Faces faces);
 Value faces_variance(Faces faces);
 Value faces_minimum(Faces faces);
 Value faces_maximum(Faces faces);
+
+// The lowest outcome that has at least this share of the probability at or below it.
+Value faces_quantile(Faces faces, Value share);
 
 // The same as a numerator over a denominator, not in lowest terms: reducing can cost more than
 // the distribution did.

@@ -39,6 +39,7 @@ double number_as_double(Value number);
 // rounded down after at least 40 significant digits.
 Value number_root(Value number);
 
+uint64_t number_hash(Value number);
 void number_write(Buffer *buffer, Value number);
 
 #endif

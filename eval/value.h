@@ -38,7 +38,7 @@ typedef struct {
     const char *text;
 } Text;
 
-// The names of a record's fields, as they were written. Equal lists are one Shape.
+// The names of a record's fields. One set of names has one Shape, in the order first written.
 typedef struct {
     size_t count;
     const Symbol *names;
@@ -47,12 +47,15 @@ typedef struct {
 typedef struct {
     Object head;
     const Shape *shape;
+    uint32_t nesting; // how many records deep it is
+    bool holds_dice;  // in a field, or a field of a field
     Value fields[];
 } Record;
 
 typedef struct {
     Object head;
-    size_t count;
+    uint32_t count;
+    bool is_roll; // it came from `roll each`, so it is a pool wherever a pool is wanted
     Value items[];
 } Sequence;
 
@@ -97,14 +100,47 @@ Value record_value(const Shape *shape, const Value *fields);
 // NO_VALUE if the record has no such field.
 Value record_field(const Record *record, Symbol name);
 
+// The index of a field, or the count of fields if there is none of that name.
+size_t shape_find(const Shape *shape, Symbol name);
+
+// A copy with one field changed or added.
+Value record_with(const Record *record, Symbol name, Value value);
+
+// A sequence for the caller to fill. It fails at the limit of length.
+Sequence *sequence_new(size_t count);
 Value sequence_value(const Value *items, size_t count);
+
+uint32_t object_hash(const Object *object);
+bool object_same(const Object *a, const Object *b);
+
+static inline uint64_t value_hash(Value value) {
+    if (value_is_small(value) || !value.object) return (uint64_t)value.bits;
+    return value.object->hash ? value.object->hash : object_hash(value.object);
+}
+
+// Whether no program could tell them apart. The fraction 2.0 is not the same as 2.
+static inline bool value_same(Value a, Value b) {
+    if (a.bits == b.bits) return true;
+    return !((a.bits | b.bits) & 1) && a.object && b.object && object_same(a.object, b.object);
+}
+
+uint64_t values_hash(const Value *values, size_t count);
+bool values_same(const Value *a, const Value *b, size_t count);
+
+// For messages: "a number", "a die".
+const char *kind_name(Value value);
 
 // The order of outcomes: numbers, then texts, then records field by field. Negative, 0 or positive.
 int value_order(Value a, Value b);
+
+void values_sort(Value *values, size_t count);
 
 // The value as one would type it: `7/2`, `"miss"`, `(ac: 17, hp: 12)`, `{1, 2}`, `d{1:2, 3}`.
 // A text by itself is written without its quotes.
 void value_write(Buffer *buffer, Value value);
 const char *value_text(Value value);
+
+// The same with quotes, and cut short, for a message.
+const char *value_brief(Value value);
 
 #endif

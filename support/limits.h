@@ -12,9 +12,13 @@ enum {
     MAX_CALL_DEPTH = 100000,
     MAX_SEQUENCE_LENGTH = 10000000,
     MAX_NUMBER_BITS = 1 << 20,
+    MAX_TEXT_BYTES = 16 << 20,
+    MAX_RECORD_NESTING = 100,
     MAX_OUTCOMES = 100000000,
     MAX_STATES = 10000000,
 };
+
+#define MAX_LISTED_ROLLS 1e11
 
 // Set by a signal handler to have the next checkpoint call the attendant.
 extern volatile sig_atomic_t attention_wanted;

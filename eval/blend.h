@@ -1,0 +1,42 @@
+// Mixes values of any kind into the faces of one die. The chances need not add up to 1.
+#ifndef EVAL_BLEND_H
+#define EVAL_BLEND_H
+
+#include "eval/dist/mixer.h"
+#include "eval/faces.h"
+#include "support/index.h"
+
+// Empty when zeroed. An outcome that is not a whole number of ordinary size is mixed under a
+// stand-in, FIRST_STAND_IN plus its place in `labels`, until the end puts all in order.
+typedef struct {
+    Mixer *mixer;
+    Values labels;
+    Index places;
+    bool has_fractions;
+    bool has_modifier; // a die was added that has a modifier, or may have
+} Blend;
+
+#define FIRST_STAND_IN (INT64_C(1) << 61)
+
+void blend_add_any(Blend *blend, Value value, Chance chance);
+
+// A sequence counts as its sum, a die is mixed in, and the empty die is dropped.
+static inline void blend_add(Blend *blend, Value value, Chance chance) {
+    if (value_is_small(value) && value_small(value) < FIRST_STAND_IN && blend->mixer)
+        mixer_add(blend->mixer, value_small(value), chance);
+    else
+        blend_add_any(blend, value, chance);
+}
+
+void blend_add_faces(Blend *blend, Faces faces, Chance chance);
+
+// As `mixer_doubt`.
+void blend_doubt(Blend *blend, double error, bool is_partial);
+
+Faces blend_finish(Blend *blend);
+
+// The faces of a die on which outcome number i of `dist` reads `labels[i]`, in any order and with
+// repeats.
+Faces faces_relabel(const Dist *dist, const Value *labels);
+
+#endif

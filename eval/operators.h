@@ -1,0 +1,26 @@
+// What the operators of the language do to values of every kind. A mistake is raised.
+#ifndef EVAL_OPERATORS_H
+#define EVAL_OPERATORS_H
+
+#include "eval/value.h"
+
+// A sequence as its sum; anything else as it is.
+Value value_summed(Value value);
+
+Value value_apply(Operator op, Value a, Value b);
+
+// `op` on two outcomes: numbers, texts or records.
+Value outcome_apply(Operator op, Value a, Value b);
+
+Value value_negated(Value value);
+Value value_not(Value value);
+Value value_length(Value value);
+Value value_field(Value value, Symbol name);
+
+// Whether arithmetic beside it is exact: a fraction, or a die of them.
+bool value_is_fractional(Value value);
+
+// A number that stands for a count, a size or a position, which `what` names.
+int64_t whole_number(Value value, const char *what);
+
+#endif
