@@ -113,6 +113,7 @@ static bool may_go_on(const Matcher *matcher, const Token *token) {
 static bool take_operator(const Matcher *matcher, Phrase *phrase, Reach reach, Starts *starts) {
     const Token *token = phrase->end;
     if (!may_go_on(matcher, token) || reach_over(token) > reach) return false;
+    if (token[-1].kind == TOKEN_TEXT && reach_over(token) == REACH_TERM) return false;
     if (take_d(matcher, phrase)) return starts->has_d = true;
     if (!is_operator(token)) return false;
     starts->dice = ++phrase->end;

@@ -103,7 +103,7 @@ static Diagnostic *explain_one_word(const Failed *failed) {
 
 // The nearest functions in order, leaving out those much further than the first.
 static Fits nearest_functions(const Failed *failed, const Parts *parts) {
-    enum { MOST_BEHIND = 3 };
+    enum { MOST_BEHIND = 2 };
     Fits fits = {0};
     FOR_EACH (function, failed->functions) {
         Fit fit = fit_call(parts, *function);
@@ -224,7 +224,8 @@ static Diagnostic *explain_strange_word(const Failed *failed, const Token *token
     Diagnostic *diagnostic = mistake(span, "`%s` is not a function or a variable", excerpt(span));
     Symbol word = word_at(token).text;
     FOR_EACH (function, failed->functions) {
-        if (diagnostic->helps.count == MOST_OFFERED || !is_among(word, (*function)->name)) continue;
+        if (diagnostic->helps.count == MOST_OFFERED || !word || !is_telling(word)) break;
+        if (!is_among(word, (*function)->name)) continue;
         diagnostic->message = text_format("`%s` is only part of a function's name", excerpt(span));
         diagnostic_help(diagnostic, diagnostic->helps.count ? "or" : "the whole name may be",
                         (*function)->form);

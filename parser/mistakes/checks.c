@@ -126,7 +126,7 @@ void check_output_name(Reading *reading, const Token *name) {
     Phrase phrase = find_phrase(reading, name, (Bounds){reading->tokens.end, true});
     const Token *end = end_of_line(reading, name);
     bool is_value = !is_empty(&phrase) && (phrase.end == end || keyword_at(reading, phrase.end)) &&
-                    !is_unset_variable(reading, name);
+                    (!is_unset_variable(reading, name) || name[1].kind == TOKEN_FIELD);
     bool may_be_text =
         name->kind == TOKEN_VARIABLE || name->kind == TOKEN_WORD || name[1].kind == TOKEN_AT;
     if (is_value && may_be_text) return;

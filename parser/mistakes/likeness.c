@@ -61,8 +61,7 @@ int likeness(const char *typed, const char *known) {
     return distance <= allowed ? 1 + distance : UNLIKE;
 }
 
-// Short words such as `of` say little about which function is meant.
-static bool is_telling(const char *word) {
+bool is_telling(const char *word) {
     return strlen(word) > 2 && !is_among(word, "and for the from with out");
 }
 
@@ -88,9 +87,8 @@ static Parts parts_of(const Signature *function) {
 
 static int cost_to_change(const Part *typed, const Part *known) {
     if (!typed->word != !known->word) return NEVER;
-    if (!typed->word)
-        return (typed->has_dice && known->is_number) || (typed->is_number && known->has_dice) ? 3
-                                                                                              : 0;
+    if (!typed->word && typed->has_dice && known->is_number) return 6;
+    if (!typed->word) return typed->is_number && known->has_dice ? 3 : 0;
     int cost = likeness(typed->word, known->word);
     return cost == UNLIKE && !is_telling(typed->word) && !is_telling(known->word) ? 5 : cost;
 }
@@ -101,7 +99,7 @@ static int cost_to_add(const Part *known) {
 }
 
 static int cost_to_remove(const Part *typed) {
-    if (typed->word) return is_telling(typed->word) ? 7 : 3;
+    if (typed->word) return is_telling(typed->word) ? 11 : 3;
     return typed->has_dice ? 9 : 7;
 }
 

@@ -10,6 +10,9 @@ enum { UNLIKE = 10, MAX_PARTS = 24 };
 // and otherwise UNLIKE.
 int likeness(const char *typed, const char *known);
 
+// Short words such as `of` say little about which function is meant.
+bool is_telling(const char *word);
+
 // A word or an argument of a call as it was typed.
 typedef struct {
     const char *word; // in lower case, or NULL for an argument
