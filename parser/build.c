@@ -77,10 +77,20 @@ static const Expr *build_insertion(Span bracketed) {
     return expr;
 }
 
-Expr *build_text(Span quoted) {
+// AnyDice leaves `[A.b]` in a text as it is, so that is a field only if something sets A.
+static Span next_insertion(Span rest, Names *names) {
+    for (Span found; (found = find_insertion(rest)).source; rest.start = found.end) {
+        const char *name = found.source->text + found.start + 1;
+        size_t length = strcspn(name, ".]");
+        if (name[length] == ']' || is_variable_set(names, symbol(name, length))) return found;
+    }
+    return NO_SPAN;
+}
+
+Expr *build_text(Span quoted, Names *names) {
     Expr *expr = build_empty(quoted, EXPR_TEXT);
     Span rest = text_content(quoted);
-    for (Span found; (found = find_insertion(rest)).source; rest.start = found.end) {
+    for (Span found; (found = next_insertion(rest, names)).source; rest.start = found.end) {
         TextPiece piece = {literal_text(rest.source, rest.start, found.start),
                            build_insertion(found)};
         place_above(expr, piece.inserted);

@@ -4,14 +4,14 @@
 
 #include <stdnoreturn.h>
 
-#include "parser/tree.h"
+#include "parser/names.h"
 
 noreturn void fail_too_deep(Span span);
 
 Expr *build_empty(Span span, ExprKind kind);
 Expr *build_number(Span span, const char *digits);
 Expr *build_variable(Span span, Symbol name);
-Expr *build_text(Span quoted);
+Expr *build_text(Span quoted, Names *names);
 Expr *build_unary(Span span, UnaryOperator op, const Expr *operand);
 Expr *build_binary(Span span, BinaryOperator op, const Expr *left, const Expr *right);
 Expr *build_field(Span span, const Expr *record, Symbol name);

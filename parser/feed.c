@@ -9,7 +9,7 @@ void feed_finish(Reading *reading) {
 }
 
 void feed_value(Reading *reading, Terminal terminal, Span span, GRAMMAR_STYPE value) {
-    grammar_push_parse(reading->grammar, terminal, &value, &span, &reading->program);
+    grammar_push_parse(reading->grammar, terminal, &value, &span, reading);
 }
 
 void feed(Reading *reading, Terminal terminal, Span span) {

@@ -12,10 +12,11 @@
 
 %locations
 %expect 0
-%parse-param {Block *program}
+%parse-param {Reading *reading}
 
 %code requires {
 #include "parser/build.h"
+#include "parser/reading.h"
 }
 
 %code {
@@ -35,8 +36,8 @@ static Span span_over(Span first, Span last) {
     return (Span){first.source, first.start, last.end};
 }
 
-static void grammar_error(const Span *span, Block *program, const char *message) {
-    (void)program;
+static void grammar_error(const Span *span, Reading *reading, const char *message) {
+    (void)reading;
     if (strcmp(message, "memory exhausted") == 0) fail_too_deep(*span);
     fail_with(explain_unexpected(*span));
 }
@@ -76,7 +77,7 @@ static void grammar_error(const Span *span, Block *program, const char *message)
 
 %%
 
-program: statements { *program = $1; };
+program: statements { reading->program = $1; };
 
 statements:
   %empty               { $$ = (Block){0}; }
@@ -171,7 +172,7 @@ primary:
 
 variable: VARIABLE { $$ = build_variable(@$, $1); };
 
-text: TEXT { $$ = build_text(@$); };
+text: TEXT { $$ = build_text(@$, reading->names); };
 
 last_comma: %empty | ",";
 

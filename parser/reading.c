@@ -93,6 +93,10 @@ bool starts_assignment(const Token *token) {
     return end && token->kind == TOKEN_VARIABLE && end->kind == TOKEN_COLON;
 }
 
+bool is_break(const Token *token) {
+    return token->starts_line || token->kind == TOKEN_SEMICOLON || is_closer(token);
+}
+
 bool ends_value(const Token *token) {
     if (token->kind == TOKEN_NOT && !token->is_spaced) token--;
     if (token->kind == TOKEN_PERCENT) return token[-1].kind == TOKEN_D;

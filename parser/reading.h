@@ -2,7 +2,7 @@
 //
 //     parse.c       finds the names that the text brings, and loads the files that it uses
 //     statement.c   finds where statements start and end
-//     phrase.c      finds the calls that have no brackets, by their names
+//     phrase.c      finds where expressions end, and with call.c the calls that have no brackets
 //     expression.c  hands an expression to the grammar, with those brackets put in
 //     grammar.y     builds the tree
 //     mistakes/     explains whatever did not fit
@@ -100,6 +100,9 @@ const Token *end_of_primary(const Token *token);
 
 // Whether `X:`, `R.hp:` or `2@S:` stands here.
 bool starts_assignment(const Token *token);
+
+// Whether a line, a `;` or a closing bracket ends whatever stands before this token.
+bool is_break(const Token *token);
 
 // Whether a value can end with this token, leaving calls aside.
 bool ends_value(const Token *token);

@@ -67,8 +67,7 @@ static Keyword statement_keyword(Reading *reading, const Token *token) {
 // So does `given`, since `output d6 given ...` would not mean what it seems to.
 static const Token *end_statement(Reading *reading, const Phrase *last) {
     const Token *next = last->end;
-    bool is_apart = next->starts_line || next->kind == TOKEN_SEMICOLON || is_closer(next);
-    if (!is_apart && !starts_assignment(next)) {
+    if (!is_break(next) && !starts_assignment(next)) {
         Keyword keyword = statement_keyword(reading, next);
         if (!keyword || keyword == KEYWORD_GIVEN) fail_with(explain_leftover(reading, last, NULL));
     }

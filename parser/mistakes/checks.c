@@ -43,8 +43,7 @@ void check_lone_expression(Reading *reading, const Phrase *phrase) {
     check_quoted_dice(phrase);
     check_lone_text(reading, phrase);
     const Token *next = phrase->end;
-    bool is_whole = next->starts_line || is_closer(next) || next->kind == TOKEN_SEMICOLON ||
-                    keyword_at(reading, next);
+    bool is_whole = is_break(next) || keyword_at(reading, next);
     if (!reading->function) return;
     if (!is_whole) fail_with(explain_leftover(reading, phrase, NULL));
     Diagnostic *diagnostic =
@@ -95,28 +94,33 @@ void check_quoted_dice(const Phrase *output) {
     fail_with(diagnostic);
 }
 
+static void check_quoted_numbers(const Token *text) {
+    const char *content = span_text(text_content(text->span));
+    if (!strchr(content, ',') || content[strspn(content, "0123456789, ")]) return;
+    Diagnostic *diagnostic = mistake(text->span, "numbers in quotes are only text");
+    suggest(diagnostic, "for a sequence, write `{ }`", text->span, text_format("{%s}", content));
+    fail_with(diagnostic);
+}
+
+// In `highest explode 3 of 7d10`, `explode` was meant for the dice.
+static void check_exploded_number(const Rewrite *call, const Token *number) {
+    bool is_bare =
+        call->first[-1].kind != TOKEN_OPEN_SQUARE || call->end->kind != TOKEN_CLOSE_SQUARE;
+    if (!is_bare || strcmp(call->name, "explode _") != 0) return;
+    Diagnostic *diagnostic = mistake(number->span, "`explode` takes dice, and this is a number");
+    diagnostic_help(diagnostic, "put it right before the dice", "highest 3 of 7d(explode d10)");
+    fail_with(diagnostic);
+}
+
 void check_call(const Rewrite *call) {
     if (call->doubt.kind) fail_with(explain_doubt(call));
     if (call->kind != REWRITE_CALL) return;
     for (const Argument *argument = call->arguments; argument; argument = argument->previous) {
         const Token *value = argument->phrase.first;
         if (argument->phrase.end != value + 1) continue;
-        bool is_bare =
-            call->first[-1].kind != TOKEN_OPEN_SQUARE || call->end->kind != TOKEN_CLOSE_SQUARE;
-        if (value->kind == TOKEN_NUMBER && is_bare && strcmp(call->name, "explode _") == 0) {
-            Diagnostic *diagnostic =
-                mistake(value->span, "`explode` takes dice, and this is a number");
-            diagnostic_help(diagnostic, "put it right before the dice",
-                            "highest 3 of 7d(explode d10)");
-            fail_with(diagnostic);
-        }
-        if (value->kind != TOKEN_TEXT || !is_anydice_function(call->name)) continue;
-        const char *content = span_text(text_content(value->span));
-        if (!strchr(content, ',') || content[strspn(content, "0123456789, ")]) continue;
-        Diagnostic *diagnostic = mistake(value->span, "numbers in quotes are only text");
-        suggest(diagnostic, "for a sequence, write `{ }`", value->span,
-                text_format("{%s}", content));
-        fail_with(diagnostic);
+        if (value->kind == TOKEN_NUMBER) check_exploded_number(call, value);
+        if (value->kind == TOKEN_TEXT && is_anydice_function(call->name))
+            check_quoted_numbers(value);
     }
 }
 
@@ -124,12 +128,13 @@ void check_output_name(Reading *reading, const Token *name) {
     if (name->kind == TOKEN_TEXT || name->kind == TOKEN_END || is_opener(name)) return;
     if (is_firm(keyword_at(reading, name)) || is_closer(name)) return;
     Phrase phrase = find_phrase(reading, name, (Bounds){reading->tokens.end, true});
+    const Token *next = phrase.end;
+    bool is_whole = !is_empty(&phrase) &&
+                    (is_break(next) || keyword_at(reading, next) || starts_assignment(next));
+    bool is_variable = name->kind == TOKEN_VARIABLE &&
+                       (!is_unset_variable(reading, name) || name[1].kind == TOKEN_FIELD);
+    if (is_whole && (is_variable || name->kind == TOKEN_WORD || name[1].kind == TOKEN_AT)) return;
     const Token *end = end_of_line(reading, name);
-    bool is_value = !is_empty(&phrase) && (phrase.end == end || keyword_at(reading, phrase.end)) &&
-                    (!is_unset_variable(reading, name) || name[1].kind == TOKEN_FIELD);
-    bool may_be_text =
-        name->kind == TOKEN_VARIABLE || name->kind == TOKEN_WORD || name[1].kind == TOKEN_AT;
-    if (is_value && may_be_text) return;
     Diagnostic *diagnostic = mistake(span_between(name, end), "a name goes in quotes");
     suggest_around(diagnostic, "add them", diagnostic->span, "\"", "\"");
     fail_with(diagnostic);

@@ -113,7 +113,7 @@ Span gap_before(const Token *token) {
 const Token *end_of_line(Reading *reading, const Token *token) {
     if (token->kind == TOKEN_END) return token;
     for (token = step_over(token);; token = step_over(token)) {
-        if (token->starts_line || is_closer(token) || token->kind == TOKEN_SEMICOLON) return token;
+        if (is_break(token)) return token;
         Keyword keyword = keyword_at(reading, token);
         if (keyword == KEYWORD_OUTPUT || keyword == KEYWORD_NAMED) return token;
     }

@@ -2,9 +2,6 @@
 
 #include "parser/mistakes/correction.h"
 
-static void add_parts(Reading *reading, TypedCall *call, const Token *first, const Token *limit,
-                      bool is_inner);
-
 // Capitals that are no variable are more likely a word, unless they are a single letter.
 static bool is_word(Reading *reading, const Token *token) {
     if (token->kind != TOKEN_VARIABLE) return token->kind == TOKEN_WORD;
