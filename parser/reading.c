@@ -33,7 +33,7 @@ Word word_at(const Token *token) {
     char lower[LONGEST];
     for (size_t i = 0; i < length; i++) {
         char letter = span.source->text[span.start + i];
-        lower[i] = letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+        lower[i] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
     }
     return (Word){symbol(lower, length), end};
 }

@@ -38,7 +38,7 @@ static void add_clean(Buffer *code, const char *text, const char *end) {
             buffer_add_char(code, ' ');
             text++;
         } else if (text[0] != '\r' || text[1] != '\n') {
-            buffer_add_char(code, *text == '\r' ? '\n' : *text);
+            buffer_add_char(code, (char)(*text == '\r' ? '\n' : *text));
         }
     }
 }
@@ -138,7 +138,7 @@ static const char *shift_letters(const char *text, char first, char target) {
     Buffer shifted = {0};
     for (; *text; text++) {
         bool is_letter = *text >= first && *text <= first + ('z' - 'a');
-        buffer_add_char(&shifted, is_letter ? (char)(*text - first + target) : *text);
+        buffer_add_char(&shifted, (char)(is_letter ? *text - first + target : *text));
     }
     return buffer_text(&shifted);
 }

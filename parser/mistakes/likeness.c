@@ -139,7 +139,8 @@ Fit fit_call(const Parts *typed, const Signature *function) {
         const char *written = NULL;
         if (i < typed->count && j < known.count &&
             cost[i][j] == cost[i + 1][j + 1] + cost_to_change(ours, theirs)) {
-            written = !ours->word || !strcmp(ours->word, theirs->word) ? ours->text : theirs->text;
+            bool is_respelt = ours->word && theirs->word && strcmp(ours->word, theirs->word) != 0;
+            written = is_respelt ? theirs->text : ours->text;
             i++, j++;
         } else if (j < known.count && cost[i][j] == cost[i][j + 1] + cost_to_add(theirs)) {
             written = theirs->text;

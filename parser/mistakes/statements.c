@@ -22,7 +22,7 @@ static const char *variable_name(Span identifier) {
         if (name.length && typed[-1] >= 'a' && *typed >= 'A' && *typed <= 'Z')
             buffer_add_char(&name, '_');
         if (*letter < '0' || *letter > '9')
-            buffer_add_char(&name, *letter == '.' ? '_' : *letter);
+            buffer_add_char(&name, (char)(*letter == '.' ? '_' : *letter));
         else
             buffer_format(&name, "%s%s", name.length && letter[-1] != '_' ? "_" : "",
                           digits[*letter - '0']);
