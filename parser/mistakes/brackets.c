@@ -47,7 +47,8 @@ static bool lies_outside(Reading *reading, const Token *opener, const Token *tok
     if (!ends_value(token - 1)) return false;
     if (token->starts_line) return !is_operator(token) || token->kind == TOKEN_D;
     return token->kind == TOKEN_OPEN_CURLY ||
-           (opener->kind == TOKEN_OPEN_CURLY && token->kind == TOKEN_WORD && token->is_spaced);
+           (opener->kind == TOKEN_OPEN_CURLY && opener[1].kind != TOKEN_WORD &&
+            token->kind == TOKEN_WORD && token->is_spaced);
 }
 
 static void suggest_closing(Reading *reading, Diagnostic *diagnostic, const Token *opener) {

@@ -246,11 +246,12 @@ static Diagnostic *explain_strange_word(const Failed *failed, const Token *token
 }
 
 // `output dice: 3d6` and `sum(2d6)` say in words what the dice say already.
-static Diagnostic *explain_needless_word(const Token *token) {
+static Diagnostic *explain_needless_word(Reading *reading, const Token *token) {
     Word word = word_at(token);
     const Token *value = word.end + (word.end->kind == TOKEN_COLON);
     if (!is_among(word.text, "dice die roll sum total") || value->starts_line ||
-        ends_value(token - 1) || (!end_of_primary(value) && value->kind != TOKEN_D))
+        (ends_value(token - 1) && !is_unset_variable(reading, token - 1)) ||
+        (!end_of_primary(value) && value->kind != TOKEN_D))
         return NULL;
     Span span = span_between(token, value);
     Diagnostic *diagnostic = mistake(span, "dice need no `%s` before them", excerpt(span));
@@ -283,7 +284,7 @@ Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token 
     const Token *limit = end_of_call(reading, word, bounds);
     if (word - first > MOST_TOKENS) first = word;
     Failed failed = {reading, first, limit, false, all_functions(reading->names)};
-    Diagnostic *diagnostic = explain_needless_word(word);
+    Diagnostic *diagnostic = explain_needless_word(reading, word);
     if (!diagnostic && limit - word <= MOST_TOKENS) diagnostic = explain_one_word(&failed);
     if (diagnostic) return diagnostic;
 

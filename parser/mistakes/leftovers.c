@@ -34,6 +34,23 @@ static const char *output_break(const Scene *scene) {
     return "\noutput ";
 }
 
+// Suggests `joint` before each of the values that follow, whether or not commas part them.
+static void suggest_joined(const Scene *scene, Diagnostic *diagnostic, const char *help,
+                           const char *joint) {
+    Buffer joined = {0};
+    const Token *end = scene->next;
+    for (const Token *first; starts_value(scene, first = end + (end->kind == TOKEN_COMMA));) {
+        end = find_phrase(scene->reading, first, scene->bounds).end;
+        buffer_format(&joined, "%s%s", joint, span_text(span_between(first, end)));
+    }
+    Span span = gap_before(scene->next);
+    if (joined.length)
+        span.end = end[-1].span.end;
+    else if (scene->next->kind == TOKEN_COMMA)
+        span.end = scene->next[1].span.start;
+    suggest(diagnostic, help, span, joined.length ? buffer_text(&joined) : joint);
+}
+
 // The last dice term of the phrase, or its last value.
 static const Token *last_term(const Phrase *phrase) {
     const Token *term = phrase->first;
@@ -143,8 +160,7 @@ static Diagnostic *explain_list(const Scene *scene) {
     if (scene->opener && next->kind == TOKEN_COMMA &&
         has_dice(scene->opener, scene->bounds.limit)) {
         diagnostic->message = "a comma does not join dice";
-        suggest(diagnostic, "for their total",
-                (Span){next->span.source, next->span.start, next[1].span.start}, " + ");
+        suggest_joined(scene, diagnostic, "for their total", " + ");
         diagnostic_help(diagnostic, "to choose among them, make a pool",
                         "highest 1 of (pool of 1d4 and 1d6)");
         return diagnostic;
@@ -157,12 +173,12 @@ static Diagnostic *explain_list(const Scene *scene) {
     bool is_alone = end == next + 1;
     if (next->kind == TOKEN_COMMA && (is_alone || is_output(scene))) {
         diagnostic->message = "a comma does not separate statements";
-        Span gap = {next->span.source, next->span.start, next[1].span.start};
+
         if (is_alone) {
             suggest_removal(diagnostic, "remove it", next, next + 1);
         } else {
-            suggest(diagnostic, "for separate outputs", gap, output_break(scene));
-            suggest(diagnostic, "for their total", gap, " + ");
+            suggest_joined(scene, diagnostic, "for separate outputs", output_break(scene));
+            suggest_joined(scene, diagnostic, "for their total", " + ");
         }
         return diagnostic;
     }
@@ -188,7 +204,7 @@ static Diagnostic *explain_adjacent(const Scene *scene) {
     Span gap = gap_before(next);
     if (is_in(scene, TOKEN_OPEN_CURLY)) {
         diagnostic->message = text_format("expected a comma before `%s`", excerpt(span));
-        suggest(diagnostic, "add one", gap, ", ");
+        suggest_joined(scene, diagnostic, "put one between the values", ", ");
     } else if (holds_following_name(scene->reading, next)) {
         suggest(diagnostic, "the dice are part of the call, so it needs no brackets",
                 span_between(next, step_over(next)),
@@ -198,8 +214,9 @@ static Diagnostic *explain_adjacent(const Scene *scene) {
         if (next[-1].kind == TOKEN_NUMBER && next[-2].kind != TOKEN_D)
             suggest(diagnostic, "to roll it that many times and add up, write `d`", gap, "d");
     } else {
-        suggest(diagnostic, "for their total", gap, " + ");
-        if (is_output(scene)) suggest(diagnostic, "for separate outputs", gap, output_break(scene));
+        suggest_joined(scene, diagnostic, "for their total", " + ");
+        if (is_output(scene))
+            suggest_joined(scene, diagnostic, "for separate outputs", output_break(scene));
     }
     return diagnostic;
 }
@@ -263,6 +280,8 @@ Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token
     if (next->kind == TOKEN_COLON) return explain_colon(&scene);
     if (next->kind == TOKEN_COMMA || next->kind == TOKEN_RANGE) return explain_list(&scene);
     if (!end_of_primary(next)) return explain_mark(next);
+    if (next->kind == TOKEN_NUMBER && !next->is_spaced && is_unset_variable(reading, next - 1))
+        return explain_variable_name(span_between(next - 1, next + 1), true);
     // `HIGHEST 1 2d6` and the like, which were read as far as a variable.
     if (next->is_spaced && is_unset_variable(reading, next - 1))
         return explain_bare_call(reading, phrase->first, next - 1, bounds);

@@ -61,6 +61,7 @@ Diagnostic *explain_misplaced(Reading *reading, const Token *token, Keyword keyw
 Diagnostic *explain_missing_keyword(const Token *found, const char *keyword);
 Diagnostic *explain_missing_block(Reading *reading, const Token *found);
 Diagnostic *explain_signature(const Token *first, const Token *found);
+Diagnostic *explain_variable_name(Span name, bool with_correction);
 Diagnostic *explain_parameter_type(const Token *found);
 
 // doubts.c

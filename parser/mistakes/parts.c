@@ -20,7 +20,7 @@ static bool is_separator(const Token *token) {
 static bool holds_piece(Reading *reading, const Token *opener) {
     if (!is_opener(opener) || opener->kind == TOKEN_OPEN_CURLY) return false;
     Bounds inside = {.limit = closer_of(opener)};
-    if (is_operator(step_over(opener)) || opener[1].kind == TOKEN_WORD) return false;
+    if (opener[1].kind == TOKEN_WORD) return false;
     return find_phrase(reading, opener + 1, inside).end != inside.limit;
 }
 
@@ -65,6 +65,7 @@ static void add_parts(Reading *reading, TypedCall *call, const Token *first, con
         } else if (!is_inner && holds_piece(reading, token)) {
             add_parts(reading, call, token + 1, closer_of(token), true);
             token = step_over(token);
+            if (is_operator(token)) break;
         } else {
             const Token *end = add_part(reading, call, token, limit);
             if (end == token) break;

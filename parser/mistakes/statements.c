@@ -30,9 +30,10 @@ static const char *variable_name(Span identifier) {
     return buffer_text(&name);
 }
 
-static Diagnostic *explain_variable_name(Span name) {
+Diagnostic *explain_variable_name(Span name, bool with_correction) {
     Diagnostic *diagnostic = mistake(name, "`%s` cannot be the name of a variable", excerpt(name));
     diagnostic->label = "a variable is named in capitals and underscores only";
+    if (with_correction) suggest(diagnostic, "write it so", name, variable_name(name));
     return diagnostic;
 }
 
@@ -49,7 +50,7 @@ static Diagnostic *explain_misnamed_assignment(Reading *reading, const Token *fi
     Span name = span_between(first, end);
     if (end->kind == TOKEN_EQUAL && find_phrase(reading, first, (Bounds){.limit = end}).end == end)
         return NULL;
-    Diagnostic *diagnostic = explain_variable_name(name);
+    Diagnostic *diagnostic = explain_variable_name(name, false);
     Span head = {name.source, name.start, end[1].starts_line ? end->span.end : end[1].span.start};
     if (end->kind == TOKEN_COLON && is_word_for_output(lower_case(span_text(name))))
         suggest(diagnostic, "to show the value", head, "output ");
@@ -80,9 +81,7 @@ static Diagnostic *explain_loop(const Token *first, const Token *variable) {
     if (!spells(first, "loop") || !is_letters(variable) || !spells(end, "over"))
         return explain_form(span_between(first, variable), "a loop names a variable and a sequence",
                             "loop N over {1..6} { output Nd6 }");
-    Diagnostic *diagnostic = explain_variable_name(span_between(variable, end));
-    suggest(diagnostic, "write it so", diagnostic->span, variable_name(diagnostic->span));
-    return diagnostic;
+    return explain_variable_name(span_between(variable, end), true);
 }
 
 static Diagnostic *explain_roll(const Token *first, const Token *after) {
@@ -256,13 +255,12 @@ Diagnostic *explain_signature(const Token *first, const Token *found) {
                is_letters(found + 1) && is_letters(found - 1)) {
         const Token *name = found - 1;
         while (!name->is_spaced && is_letters(name - 1)) name--;
-        diagnostic = explain_variable_name(span_between(name, found));
+        diagnostic = explain_variable_name(span_between(name, found), false);
         suggest(diagnostic, "write it so", span_between(name, found + 2),
                 text_format("%s:%s", variable_name(diagnostic->span), lower_case(found[1].text)));
     } else if (found->kind == TOKEN_NUMBER && !found->is_spaced &&
                found[-1].kind == TOKEN_VARIABLE) {
-        diagnostic = explain_variable_name(span_between(found - 1, found + 1));
-        suggest(diagnostic, "write it so", diagnostic->span, variable_name(diagnostic->span));
+        diagnostic = explain_variable_name(span_between(found - 1, found + 1), true);
     } else if (found->kind == TOKEN_COMMA) {
         suggest(diagnostic, "parameters are separated by spaces or words", found->span,
                 found[1].is_spaced ? "" : " ");

@@ -27,6 +27,10 @@ TABLE(variables, mistake_of,
                        "at `hitBonus2`: a variable is named in capitals and underscores only\n"
                        "help: to set a variable\n"
                        "    HIT_BONUS_TWO: 2"},
+      {"output ROLL2", "`ROLL2` cannot be the name of a variable\n"
+                       "at `ROLL2`: a variable is named in capitals and underscores only\n"
+                       "help: write it so\n"
+                       "    output ROLL_TWO"},
       {"BONUS = 2", "`=` compares, and does not set a variable\n"
                     "at `=`\n"
                     "help: to set it, write `:`\n"

@@ -110,12 +110,12 @@ TABLE(leftovers, mistake_of,
                          "help: for separate outputs\n"
                          "    output 2d6\n"
                          "output 2d8"},
-      {"2d6 2d8", "expected an operator before `2d8`\n"
-                  "at `2d8`\n"
-                  "help: for their total\n"
-                  "    2d6 + 2d8\n"
-                  "help: for separate outputs\n"
-                  "    2d6; 2d8"},
+      {"2d6 2d8 2d10", "expected an operator before `2d8`\n"
+                       "at `2d8`\n"
+                       "help: for their total\n"
+                       "    2d6 + 2d8 + 2d10\n"
+                       "help: for separate outputs\n"
+                       "    2d6; 2d8; 2d10"},
       {"output 3(d6 - 1)", "expected an operator before `(d6 - 1)`\n"
                            "at `(d6 - 1)`\n"
                            "help: to multiply, write `*`\n"
@@ -124,7 +124,7 @@ TABLE(leftovers, mistake_of,
                            "    output 3d(d6 - 1)"},
       {"output d{1 2}", "expected a comma before `2`\n"
                         "at `2`\n"
-                        "help: add one\n"
+                        "help: put one between the values\n"
                         "    output d{1, 2}"},
       {"output 2d8 x 3", "`x` does not multiply\n"
                          "at `x`\n"
@@ -142,13 +142,14 @@ TABLE(leftovers, mistake_of,
                             "at `vs`\n"
                             "help: for the chance that the first is higher, write `>`\n"
                             "    output 2d8 > d12"},
-      {"output d4, d6", "a comma does not separate statements\n"
-                        "at `,`\n"
-                        "help: for separate outputs\n"
-                        "    output d4\n"
-                        "output d6\n"
-                        "help: for their total\n"
-                        "    output d4 + d6"},
+      {"output d4, d6, d8", "a comma does not separate statements\n"
+                            "at `,`\n"
+                            "help: for separate outputs\n"
+                            "    output d4\n"
+                            "output d6\n"
+                            "output d8\n"
+                            "help: for their total\n"
+                            "    output d4 + d6 + d8"},
       {"output d(1, 2, 2)", "`,` belongs in a sequence, which needs braces\n"
                             "at `,`\n"
                             "help: write `{ }` in place of `( )`\n"
@@ -208,10 +209,10 @@ TABLE(calls, mistake_of,
        "    output [highest 2 of 3 * [explode d6]]\n"
        "help: to roll it that many times and add up, write `d`\n"
        "    output [highest 2 of 3d[explode d6]]"},
-      {"max(d20, d20)", "there is no function `max _ _`\n"
-                        "at `max(d20, d20)`\n"
-                        "help: did you mean `highest of A:n and B:n`?\n"
-                        "    highest of d20 and d20"},
+      {"max(d20, d20) > 15", "there is no function `max _ _`\n"
+                             "at `max(d20, d20)`\n"
+                             "help: did you mean `highest of A:n and B:n`?\n"
+                             "    highest of d20 and d20 > 15"},
       {"highest (1 of 2d20)", "the brackets of this call are out of place\n"
                               "at `highest (1 of 2d20)`\n"
                               "help: the form is `highest COUNT:n of POOL:p`\n"
