@@ -7,7 +7,7 @@
 typedef struct {
     const Signature *signature;
     const char *group;   // "built-in", or the library file without its ending
-    const char *summary; // whole sentences; NULL for a helper that only the library calls
+    const char *summary; // whole sentences
     const char *example; // statements, the last an expression
     const char *result;  // what printing that expression shows
 } Description;

@@ -12,14 +12,11 @@ typedef struct {
     Object head;
     bool is_fraction;
     Ratio ratio;
+    double doubt;
 } Large;
 
 static const Large *as_large(Value number) {
     return (const Large *)number.object;
-}
-
-static bool is_one(Nat n) {
-    return n.size == 1 && n.limbs[0] == 1;
 }
 
 static Value from_ratio(Ratio ratio, bool is_fraction) {
@@ -30,7 +27,7 @@ static Value from_ratio(Ratio ratio, bool is_fraction) {
         return small_value(ratio.is_negative ? -magnitude : magnitude);
     }
     Large *large = NEW(Large);
-    *large = (Large){{KIND_NUMBER, 0}, is_fraction, ratio};
+    *large = (Large){{KIND_NUMBER, 0}, is_fraction, ratio, 0};
     return object_value(large);
 }
 
@@ -124,7 +121,7 @@ Value fraction_of(bool is_negative, Nat numerator, Nat denominator) {
 }
 
 bool number_is_whole(Value number) {
-    return value_is_small(number) || is_one(as_large(number)->ratio.denominator);
+    return value_is_small(number) || nat_is_one(as_large(number)->ratio.denominator);
 }
 
 bool number_is_fraction(Value number) {
@@ -133,6 +130,30 @@ bool number_is_fraction(Value number) {
 
 Value number_as_fraction(Value number) {
     return number_is_fraction(number) ? number : from_ratio(number_ratio(number), true);
+}
+
+Value number_approximate(Value fraction, double doubt) {
+    if (doubt == 0) return fraction;
+    Value copy = from_ratio(number_ratio(fraction), true);
+    ((Large *)copy.object)->doubt = doubt;
+    return copy;
+}
+
+double number_doubt(Value number) {
+    return value_is_small(number) ? 0 : as_large(number)->doubt;
+}
+
+// The most that the result moves when the operands move within their doubts.
+static double doubt_after(Operator op, Value a, Value b) {
+    double left = number_doubt(a), right = number_doubt(b);
+    if (left == 0 && right == 0) return 0;
+    double x = fabs(number_as_double(a)), y = fabs(number_as_double(b));
+    switch (op) {
+    case OP_MULTIPLY: return left * y + right * x + left * right;
+    case OP_DIVIDE: return y > right ? (left + right * x / y) / (y - right) : 1;
+    case OP_POWER: return y * left * fmax(pow(x + left, number_as_double(b) - 1), pow(x, number_as_double(b) - 1));
+    default: return left + right;
+    }
 }
 
 Value number_plain(Value number) {
@@ -209,7 +230,8 @@ Value number_apply(Operator op, Value a, Value b) {
     default: small_apply(op, mpq_cmp(x, y), 0, &small); return small_value(small);
     }
     require_bits((double)bits_of(answer));
-    return from_mpq(answer, is_fraction);
+    Value result = from_mpq(answer, is_fraction);
+    return number_approximate(result, doubt_after(op, a, b));
 }
 
 double number_as_double(Value number) {

@@ -25,6 +25,11 @@ bool number_is_whole(Value number);
 bool number_is_fraction(Value number);
 Value number_as_fraction(Value number);
 
+// A fraction that is off by at most `doubt`, because it came from a rounded die or is a root.
+// Arithmetic carries the doubt along.
+Value number_approximate(Value fraction, double doubt);
+double number_doubt(Value number);
+
 // The same number, no longer a fraction if it is whole.
 Value number_plain(Value number);
 

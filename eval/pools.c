@@ -206,12 +206,14 @@ static void visit_roll(void *context, const int64_t *dice, Nat weight) {
     listing->visit(listing->context, object_value(roll), weight);
 }
 
-void pool_each_roll(const DiePool *dice, bool ascending, SequenceVisitor *visit, void *context) {
-    if (pool_roll_count(&dice->pool) > MAX_LISTED_ROLLS)
+void pool_require_listable(const Pool *pool) {
+    if (pool_size(pool) > MAX_SEQUENCE_LENGTH || pool_roll_count(pool) > MAX_LISTED_ROLLS)
         fail_limit("this pool would have to be listed, and has more than the limit of %g rolls",
                    MAX_LISTED_ROLLS);
+}
+
+void pool_each_roll(const DiePool *dice, bool ascending, SequenceVisitor *visit, void *context) {
     Listing listing = {dice, (size_t)pool_size(&dice->pool), ascending, visit, context};
-    sequence_new(listing.size); // fails now if a roll would be too long
     pool_list(&dice->pool, visit_roll, &listing);
 }
 
@@ -244,6 +246,7 @@ static Faces kept_faces(const Die *die, Keeps keeps) {
     if (!dice.labels || is_one_die) sum.dist = pool_keep(&dice.pool, keeps.items, keeps.count);
     if (sum.dist || keep_on_lattice(die, keeps, &sum)) return sum;
 
+    pool_require_listable(&dice.pool);
     Keeping keeping = {.keeps = keeps, .total = pool_total(&dice.pool)};
     pool_each_roll(&dice, true, keep_from_roll, &keeping);
     bool is_partial = false;

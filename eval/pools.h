@@ -26,6 +26,9 @@ typedef LIST(Kept) Keeps;
 // The sum of the dice at some positions, counted from the lowest die as 0.
 Value pool_kept(const Die *die, Keeps keeps);
 
+// Fails at the limit on rolls to list.
+void pool_require_listable(const Pool *pool);
+
 // Visits each sorted roll, the highest die first unless `ascending`. The weights add up to
 // `pool_total`.
 typedef void SequenceVisitor(void *context, Value roll, Nat weight);

@@ -1,0 +1,12 @@
+# In the order of the manual.
+library_files = files('core.dice')
+library_text = custom_target(
+  input: library_files,
+  output: 'library.c',
+  command: [find_program('embed.sh'), '@INPUT@'],
+  capture: true,
+)
+stdlib = declare_dependency(
+  link_with: static_library('stdlib', library_text, dependencies: support),
+  dependencies: support,
+)

@@ -16,6 +16,7 @@ enum {
     MAX_RECORD_NESTING = 100,
     MAX_OUTCOMES = 100000000,
     MAX_STATES = 10000000,
+    MAX_LAPS = 50000000, // of a `while`, on one path
 };
 
 #define MAX_LISTED_ROLLS 1e11

@@ -1,0 +1,155 @@
+// The table of built-ins and library functions, which is read in only as far as it is needed.
+//
+// In a library file, each function starts a line with `function:`. The comment just above it gives
+// its summary, and then an indented example and its result, as `EXAMPLE => RESULT`. A function
+// without an example is a helper, which only the library can call.
+#include "eval/catalog.h"
+
+#include <string.h>
+
+#include "eval/builtins.h"
+#include "eval/compile/compile.h"
+#include "eval/standard.h"
+#include "parser/parse.h"
+#include "stdlib/library.h"
+
+typedef struct {
+    const Signature *signature;
+    const Builtin *builtin;
+    bool is_anydice;
+    Span comment, text; // in the library
+    const char *example;
+    Function *function;
+} Entry;
+
+static LIST(Entry) entries;
+static Index numbers;
+static enum { READ_NOTHING, READ_ANYDICE, READ_BUILTINS, READ_ALL } progress;
+
+static void add_entry(Entry entry) {
+    Probe probe = index_probe(&numbers, (uintptr_t)entry.signature->name);
+    while (index_next(&numbers, &probe)) continue;
+    PUSH(entries, entry);
+    index_add(&numbers, &probe);
+}
+
+static void read_builtins(const Builtins *builtins) {
+    FOR_EACH(builtin, *builtins)
+        add_entry((Entry){.signature = signature_read(builtin->form, strlen(builtin->form)),
+                          .builtin = builtin,
+                          .is_anydice = builtins == &anydice_builtins});
+}
+
+static const char *line_before(const Source *file, const char *line) {
+    if (line > file->text) line--;
+    while (line > file->text && line[-1] != '\n') line--;
+    return line;
+}
+
+static Span span_of(const Source *file, const char *start, const char *end) {
+    return (Span){file, (uint32_t)(start - file->text), (uint32_t)(end - file->text)};
+}
+
+static void read_library_file(const Source *file) {
+    static const char opening[] = "\nfunction: ", indented[] = "//   ";
+    for (const char *found = strstr(file->text, opening), *next = NULL; found; found = next) {
+        const char *start = found + 1, *form = found + strlen(opening), *comment = start;
+        next = strstr(form, opening);
+        Entry entry = {.signature = signature_read(form, (size_t)(strchr(form, '{') - 1 - form))};
+        for (const char *line; comment > file->text && *(line = line_before(file, comment)) == '/'; comment = line)
+            if (strncmp(line, indented, strlen(indented)) == 0) entry.example = line;
+        entry.comment = span_of(file, comment, start);
+        entry.text = span_of(file, start, next ? next : file->text + file->length);
+        add_entry(entry);
+    }
+}
+
+static void read_more(void) {
+    if (progress == READ_NOTHING) read_builtins(&anydice_builtins);
+    if (progress == READ_ANYDICE) read_builtins(&core_builtins);
+    for (size_t i = 0; progress == READ_BUILTINS && i < library_file_count; i++) read_library_file(&library_files[i]);
+    progress++;
+}
+
+static Entry *find_entry(Symbol name, unsigned how_far) {
+    for (;; read_more()) {
+        Probe probe = index_probe(&numbers, (uintptr_t)name);
+        while (index_next(&numbers, &probe))
+            if (entries.items[probe.entry].signature->name == name) return &entries.items[probe.entry];
+        if (progress >= how_far) return NULL;
+    }
+}
+
+static bool is_helper(const Entry *entry) {
+    return !entry->builtin && !entry->example;
+}
+
+static const Signatures *list_signatures(Signatures *signatures, bool with_helpers) {
+    while (progress < READ_ALL) read_more();
+    if (signatures->count) return signatures;
+    FOR_EACH(entry, entries)
+        if (with_helpers || !is_helper(entry)) PUSH(*signatures, entry->signature);
+    return signatures;
+}
+
+const Signatures *standard_signatures(void) {
+    static Signatures signatures;
+    return list_signatures(&signatures, false);
+}
+
+static const Signatures *library_signatures(void) {
+    static Signatures signatures;
+    return list_signatures(&signatures, true);
+}
+
+static Function *function_of(Entry *entry) {
+    if (entry->function) return entry->function;
+    Function *function = NEW(Function);
+    *function = (Function){.builtin = entry->builtin, .is_library = true, .is_anydice = entry->is_anydice};
+    if (entry->builtin)
+        declare_parameters(function, entry->signature);
+    else
+        compile_library_function(function, parse_function(entry->text, &(Vocabulary){.standard = library_signatures}));
+    return entry->function = function;
+}
+
+Function *builtin_function(Symbol name) {
+    Entry *entry = find_entry(name, READ_BUILTINS);
+    return entry && entry->builtin ? function_of(entry) : NULL;
+}
+
+Function *standard_function(Symbol name, bool with_helpers) {
+    Entry *entry = find_entry(name, READ_ALL);
+    return entry && (with_helpers || !is_helper(entry)) ? function_of(entry) : NULL;
+}
+
+// The words of comment lines, joined by `separator`.
+static const char *comment_text(const char *line, const char *end, char separator) {
+    Buffer text = {0};
+    for (; line < end; line = strchr(line, '\n') + 1) {
+        line += strspn(line, "/ ");
+        if (text.length) buffer_add_char(&text, separator);
+        buffer_add_bytes(&text, line, strcspn(line, "\n"));
+    }
+    return buffer_text(&text);
+}
+
+static Description describe(const Entry *entry) {
+    const Builtin *builtin = entry->builtin;
+    if (builtin) return (Description){entry->signature, "built-in", builtin->summary, builtin->example, builtin->result};
+    const Source *file = entry->text.source;
+    const char *example = comment_text(entry->example, file->text + entry->comment.end, '\n');
+    const char *arrow = strstr(example, "=> ");
+    return (Description){entry->signature, text_copy(file->name, strcspn(file->name, ".")),
+                         comment_text(file->text + entry->comment.start, entry->example, ' '),
+                         text_copy(example, (size_t)(arrow - 1 - example)), arrow + strlen("=> ")};
+}
+
+const Descriptions *catalog_descriptions(void) {
+    static Descriptions descriptions;
+    while (progress < READ_ALL) read_more();
+    if (descriptions.count) return &descriptions;
+    FOR_EACH(entry, entries)
+        if (!is_helper(entry)) PUSH(descriptions, describe(entry));
+    return &descriptions;
+}

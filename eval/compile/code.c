@@ -1,0 +1,94 @@
+#include "eval/compile/compiler.h"
+
+Slot local_slot(Function *function, Symbol name) {
+    Probe probe = index_probe(&function->local_numbers, (uintptr_t)name);
+    while (index_next(&function->local_numbers, &probe))
+        if (function->locals.items[probe.entry].name == name)
+            return function->temporaries + (Slot)probe.entry;
+    PUSH(function->locals, (Local){.name = name});
+    return function->temporaries + (Slot)index_add(&function->local_numbers, &probe);
+}
+
+void declare_parameters(Function *function, const Signature *signature) {
+    function->signature = signature;
+    FOR_EACH(parameter, signature->parameters) {
+        size_t known = function->locals.count;
+        local_slot(function, parameter->name);
+        // Of two parameters with one name, the first is seen.
+        if (function->locals.count == known) local_slot(function, text_format("%zu", known));
+        function->takes_fractions |= parameter->type == TYPE_FRACTION;
+    }
+}
+
+Binding *binding_for(Bindings *bindings, Symbol name) {
+    Probe probe = index_probe(&bindings->numbers, (uintptr_t)name);
+    while (index_next(&bindings->numbers, &probe))
+        if (bindings->bindings.items[probe.entry]->name == name)
+            return bindings->bindings.items[probe.entry];
+    Binding *binding = NEW(Binding);
+    binding->name = name;
+    PUSH(bindings->bindings, binding);
+    index_add(&bindings->numbers, &probe);
+    return binding;
+}
+
+Instruction *emit(Compiler *compiler, int opcode, Slot to, Slot a, const Expr *expr) {
+    Origin *origin = NEW(Origin);
+    *origin = (Origin){.expr = expr,
+                       .statement = compiler->statement,
+                       .loop = compiler->loop,
+                       .region = compiler->region,
+                       .adds_to = opcode <= OP_SUBTRACT ? compiler->adds_to : NO_SLOT};
+    if (compiler->statement) origin->span = expr ? expr->span : compiler->statement->span;
+    Function *function = compiler->function;
+    function->adds |= opcode <= OP_SUBTRACT;
+    PUSH(function->code, (Instruction){.opcode = (uint8_t)opcode,
+                                       .to = to,
+                                       .a = a,
+                                       .b = NO_SLOT,
+                                       .count = a != NO_SLOT,
+                                       .origin = origin});
+    return &function->code.items[function->code.count - 1];
+}
+
+int32_t next_address(const Compiler *compiler) {
+    return (int32_t)compiler->function->code.count;
+}
+
+void land(Compiler *compiler, int32_t address) {
+    compiler->function->code.items[address].jump = next_address(compiler) - address;
+}
+
+Slot reserve(Compiler *compiler, size_t count) {
+    compiler->temporaries += (Slot)count;
+    return compiler->temporaries - (Slot)count;
+}
+
+Exprs expr_parts(const Expr *expr) {
+    Exprs parts = {0};
+    switch (expr->kind) {
+    case EXPR_UNARY: PUSH(parts, expr->unary.operand); break;
+    case EXPR_FIELD: PUSH(parts, expr->field.record); break;
+    case EXPR_CALL: return expr->call.arguments;
+    case EXPR_BINARY:
+        PUSH(parts, expr->binary.left);
+        PUSH(parts, expr->binary.right);
+        break;
+    case EXPR_RECORD:
+        FOR_EACH(field, expr->record) PUSH(parts, field->value);
+        break;
+    case EXPR_TEXT:
+        FOR_EACH(piece, expr->text)
+            if (piece->inserted) PUSH(parts, piece->inserted);
+        break;
+    case EXPR_SEQUENCE:
+        FOR_EACH(element, expr->sequence) {
+            PUSH(parts, element->first);
+            if (element->last) PUSH(parts, element->last);
+            if (element->times) PUSH(parts, element->times);
+        }
+        break;
+    default: break;
+    }
+    return parts;
+}

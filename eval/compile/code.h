@@ -1,0 +1,165 @@
+// Compiled functions: register code in which every variable has a slot.
+//
+// A frame is self-contained. Scope is dynamic, but a function never changes its caller's
+// variables, so those that it may read are copied in like further arguments.
+#ifndef EVAL_COMPILE_CODE_H
+#define EVAL_COMPILE_CODE_H
+
+#include "eval/value.h"
+#include "parser/tree.h"
+#include "support/index.h"
+
+typedef int32_t Slot;
+typedef LIST(Slot) Slots;
+enum { NO_SLOT = -1 };
+
+// The opcodes below DO_DICE are the Operators themselves, on `a` and `b`.
+typedef enum {
+    DO_DICE = OP_LOWER + 1,
+    DO_REPEAT,
+    DO_AT,
+    DO_DIE,
+    DO_NEGATE,
+    DO_NOT,
+    DO_LENGTH,
+    DO_FIELD,
+    DO_RANGE,
+    DO_TIMES,
+    DO_WITH_FIELD,
+    DO_WITH_ELEMENT, // of a sequence, a position and an element
+    DO_SEQUENCE,
+    DO_RECORD,
+    DO_TEXT,
+    DO_WHOLE,        // checks a bound of a counting loop
+    DO_REPEAT_COUNT, // checks the count of `repeat`
+    DO_CONSTANT,
+    DO_MOVE,
+    DO_RECALL,   // jumps past an expression that reads nothing, if its value is known...
+    DO_REMEMBER, // ...from here
+    DO_CALL,
+    DO_JUMP,
+    DO_UNLESS,
+    DO_COUNT, // steps the counter `b` toward `a`, and jumps back to the body
+    DO_NEXT,  // steps the counter `b` through the sequence `a`, likewise
+    DO_AGAIN, // jumps back to the test of a `while`
+    DO_LEAVE, // marks a way out of the outermost `while`
+    DO_ROLL,
+    DO_ROLL_EACH,
+    DO_GIVEN,
+    DO_RESULT,
+    DO_END,
+    DO_OUTPUT, // of a value, its `at` and its name
+    DO_PRINT,
+    DO_SET,
+    DO_DEFINE,
+    DO_HALT,
+} Opcode;
+
+typedef struct Function Function;
+
+typedef struct Loop {
+    const struct Loop *outer;
+    const Statement *statement;
+    int32_t start;
+    Slot counter; // rises with each pass; a `while` has one only if it holds an output
+} Loop;
+
+// What is known of an instruction besides what it takes to run it.
+typedef struct {
+    Span span;
+    const Expr *expr; // what it computes or tests
+    const Statement *statement;
+    const Loop *loop;   // the innermost around it
+    const Loop *region; // the outermost `while` around it, unless it is on the way out
+    Slot adds_to;       // the variable V, if it is part of `V: V + ...`
+    const Value *exact; // for each operand, the exact reading of a quotient of literals; or NULL
+    const Slots *live;  // see `live_slots`
+    const Exprs *mentions; // of a condition: the variables that must not hold a die
+} Origin;
+
+// The user's functions of one name.
+typedef struct {
+    Symbol name;
+    Function *current;
+    bool was_called;
+    LIST(Function *) candidates; // all that may be current while this program runs
+} Binding;
+
+typedef struct {
+    Symbol name;
+    Binding *binding; // NULL where the user's functions cannot answer
+    Function *standard;
+    const Function *callee; // the last one called, and where its outer variables are found
+    Slots outer;
+} Site;
+
+// It reads the `count` slots from `a`, and `b`, and writes `to`.
+typedef struct {
+    uint8_t opcode;
+    Slot to, a, b;
+    int32_t count;
+    int32_t jump; // counted from this instruction
+    union {
+        Value constant; // also the right operand, where `b` is NO_SLOT
+        Symbol field;
+        const Shape *shape;
+        Site *site;
+        Function *function;
+    };
+    uint64_t remembered_by; // the machine for which DO_RECALL's constant holds
+    Origin *origin;
+} Instruction;
+
+typedef struct {
+    Symbol name;
+    const Expr *assigned; // its latest assignment in the text, for messages
+} Local;
+
+typedef struct Builtin Builtin;
+
+struct Function {
+    const Signature *signature; // NULL for a whole program
+    Binding *binding;           // for a function of the user's
+    const Builtin *builtin;
+    bool is_library;
+    bool is_anydice; // one of AnyDice's own built-ins
+
+    LIST(Instruction) code;
+    Slot temporaries; // they come first; then the locals, of which the parameters are the first
+    LIST(Local) locals;
+    Index local_numbers;
+    Slots outer; // the locals that may be read before they are set
+    bool has_chance, has_print, adds, takes_fractions;
+
+    uint64_t *liveness; // a row of bits for each instruction, once it is analysed
+    bool is_analysed;
+    size_t callees_read; // how many outer variables its callees had when that was worked out
+
+    // What the machine has learnt of its costs.
+    uint64_t results_kept, results_reused;
+    double hiding_failed_at;
+};
+
+static inline size_t slot_count(const Function *function) {
+    return (size_t)function->temporaries + function->locals.count;
+}
+
+// The slot of a variable, which is added if the function lacks it.
+Slot local_slot(Function *function, Symbol name);
+
+void declare_parameters(Function *function, const Signature *signature);
+
+static inline Local *local_at(const Function *function, Slot slot) {
+    return &function->locals.items[slot - function->temporaries];
+}
+
+// The slots whose values may yet be read when `instruction` is about to run.
+const Slots *live_slots(Function *function, const Instruction *instruction);
+
+// Whether the instruction reads or writes `slot`, counting what a call may read.
+bool touches_slot(Function *function, const Instruction *instruction, Slot slot);
+
+// The expressions directly within one.
+Exprs expr_parts(const Expr *expr);
+
+#endif

@@ -1,0 +1,26 @@
+// From tree to code.
+#ifndef EVAL_COMPILE_COMPILE_H
+#define EVAL_COMPILE_COMPILE_H
+
+#include "eval/compile/code.h"
+
+// The user's functions, by name. Empty when zeroed.
+typedef struct {
+    LIST(Binding *) bindings;
+    Index numbers;
+} Bindings;
+
+typedef struct {
+    Bindings *bindings;
+    Symbols inherited; // variables set before it starts, which become its first locals
+    Symbols fixed;     // those whose top-level assignments are ignored
+    bool keeps_variables;
+} Surroundings;
+
+Function *compile_program(Block block, const Surroundings *surroundings);
+void compile_library_function(Function *function, const Statement *definition);
+
+// Works out which outer variables each of the user's functions may read, through its calls too.
+void link_program(Function *program, const Bindings *bindings);
+
+#endif

@@ -1,0 +1,40 @@
+// What the compilers of statements and of expressions share.
+#ifndef EVAL_COMPILE_COMPILER_H
+#define EVAL_COMPILE_COMPILER_H
+
+#include "eval/compile/compile.h"
+
+typedef struct {
+    Function *function;
+    Bindings *bindings; // NULL in the library
+    Slot temporaries;   // in use
+    const Statement *statement;
+    const Loop *loop, *region;
+    Slot adds_to;
+    bool is_remembered; // within an expression that is worked out only once
+} Compiler;
+
+// Until the number of temporaries is known, locals are numbered from here.
+enum { FIRST_LOCAL = 1 << 30 };
+
+// Appends an instruction with one operand, or none if `a` is NO_SLOT. The pointer lasts until the
+// next is appended.
+Instruction *emit(Compiler *compiler, int opcode, Slot to, Slot a, const Expr *expr);
+int32_t next_address(const Compiler *compiler);
+
+// Has the instruction at `address` jump to the next one appended.
+void land(Compiler *compiler, int32_t address);
+
+Slot reserve(Compiler *compiler, size_t count);
+Binding *binding_for(Bindings *bindings, Symbol name);
+
+void compile_constant(Compiler *compiler, Value constant, Slot to);
+void compile_into(Compiler *compiler, const Expr *expr, Slot to);
+
+// Where a quotient of literals is exact.
+void compile_exact_into(Compiler *compiler, const Expr *expr, Slot to);
+
+// The slot that holds the value: a variable's own, or a new temporary.
+Slot compile_operand(Compiler *compiler, const Expr *expr);
+
+#endif

@@ -1,0 +1,154 @@
+// Which slots may yet be read. Paths that differ only in the others are merged, and the slots that
+// are live on entry to a function are the outer variables that it reads.
+#include <string.h>
+
+#include "eval/compile/compile.h"
+#include "support/limits.h"
+
+enum { WORD_BITS = 64 };
+
+static size_t row_words(const Function *function) {
+    return slot_count(function) / WORD_BITS + 1;
+}
+
+static uint64_t *row_at(const Function *function, const Instruction *instruction) {
+    return function->liveness + (size_t)(instruction - function->code.items) * row_words(function);
+}
+
+static uint64_t bit_of(Slot slot) {
+    return UINT64_C(1) << (slot % WORD_BITS);
+}
+
+static bool is_set(const uint64_t *row, Slot slot) {
+    return row[slot / WORD_BITS] & bit_of(slot);
+}
+
+// Appends the caller's slots for all that the call's possible callees read.
+static void add_callee_reads(Slots *reads, Function *caller, const Instruction *instruction) {
+    if (instruction->opcode != DO_CALL || !instruction->site->binding) return;
+    FOR_EACH(callee, instruction->site->binding->candidates)
+        FOR_EACH(slot, (*callee)->outer)
+            PUSH(*reads, local_slot(caller, local_at(*callee, *slot)->name));
+}
+
+static void list_reads(Slots *reads, Function *function, const Instruction *instruction) {
+    reads->count = 0;
+    for (int32_t i = 0; i < instruction->count; i++) PUSH(*reads, instruction->a + i);
+    if (instruction->b != NO_SLOT) PUSH(*reads, instruction->b);
+    add_callee_reads(reads, function, instruction);
+    // The counters tell how far a path has come, even on its way out.
+    for (const Loop *loop = instruction->origin->loop; loop; loop = loop->outer)
+        if (loop->counter != NO_SLOT) PUSH(*reads, loop->counter);
+}
+
+bool touches_slot(Function *function, const Instruction *instruction, Slot slot) {
+    Slots reads = {0};
+    list_reads(&reads, function, instruction);
+    FOR_EACH(read, reads)
+        if (*read == slot) return true;
+    return instruction->to == slot;
+}
+
+// Adds to `row` what is live after a step, less the slot that the step writes.
+static void inherit(uint64_t *row, const Function *function, const Instruction *next, Slot written) {
+    const uint64_t *after = row_at(function, next);
+    for (size_t word = 0; word < row_words(function); word++) {
+        bool is_written = written != NO_SLOT && word == (size_t)written / WORD_BITS;
+        row[word] |= after[word] & ~(is_written ? bit_of(written) : 0);
+    }
+}
+
+static void add_live_after(uint64_t *row, const Function *function, const Instruction *instruction) {
+    const Instruction *target = instruction + instruction->jump;
+    switch (instruction->opcode) {
+    case DO_RESULT:
+    case DO_END:
+    case DO_HALT: break;
+    case DO_JUMP:
+    case DO_AGAIN: inherit(row, function, target, NO_SLOT); break;
+    case DO_UNLESS:
+    case DO_RECALL:
+    case DO_COUNT:
+    case DO_NEXT:
+        inherit(row, function, target, instruction->to);
+        inherit(row, function, instruction + 1, NO_SLOT);
+        break;
+    default: inherit(row, function, instruction + 1, instruction->to);
+    }
+}
+
+static void analyse(Function *function) {
+    size_t words = row_words(function);
+    function->liveness = NEW_BYTES(uint64_t, words * (function->code.count + 1));
+    memset(function->liveness, 0, words * function->code.count * sizeof(uint64_t));
+    uint64_t *row = function->liveness + words * function->code.count;
+    Slots reads = {0};
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t at = function->code.count; at--;) {
+            checkpoint();
+            const Instruction *instruction = &function->code.items[at];
+            memset(row, 0, words * sizeof *row);
+            add_live_after(row, function, instruction);
+            list_reads(&reads, function, instruction);
+            FOR_EACH(slot, reads) row[*slot / WORD_BITS] |= bit_of(*slot);
+            changed |= memcmp(row, row_at(function, instruction), words * sizeof *row) != 0;
+            memcpy(row_at(function, instruction), row, words * sizeof *row);
+        }
+    }
+    function->is_analysed = true;
+}
+
+const Slots *live_slots(Function *function, const Instruction *instruction) {
+    if (instruction->origin->live) return instruction->origin->live;
+    if (!function->is_analysed) analyse(function);
+    Slots *live = NEW(Slots);
+    for (Slot slot = 0; (size_t)slot < slot_count(function); slot++)
+        if (is_set(row_at(function, instruction), slot)) PUSH(*live, slot);
+    return instruction->origin->live = live;
+}
+
+// Gives the function a slot for each variable that its callees read. True if they read more now.
+static bool take_in_callees(Function *function) {
+    Slots reads = {0};
+    FOR_EACH(instruction, function->code) add_callee_reads(&reads, function, instruction);
+    bool has_grown = reads.count != function->callees_read;
+    function->callees_read = reads.count;
+    return has_grown;
+}
+
+static void forget_analysis(Function *function) {
+    function->is_analysed = false;
+    FOR_EACH(instruction, function->code) {
+        instruction->origin->live = NULL;
+        if (instruction->opcode == DO_CALL) instruction->site->callee = NULL;
+    }
+}
+
+// True if the function turns out to read more outer variables.
+static bool link_function(Function *function) {
+    if (!take_in_callees(function) && function->is_analysed) return false;
+    forget_analysis(function);
+    size_t known = function->outer.count;
+    Slot first_free = function->temporaries + (Slot)function->signature->parameters.count;
+    const Slots *live = live_slots(function, function->code.items);
+    function->outer = (Slots){0};
+    FOR_EACH(slot, *live)
+        if (*slot >= first_free) PUSH(function->outer, *slot);
+    return function->outer.count != known;
+}
+
+void link_program(Function *program, const Bindings *bindings) {
+    // Starting from nothing, the sets only grow, so they settle.
+    FOR_EACH(binding, bindings->bindings)
+        FOR_EACH(function, (*binding)->candidates) {
+            (*function)->outer = (Slots){0};
+            (*function)->is_analysed = false;
+        }
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH(binding, bindings->bindings)
+            FOR_EACH(function, (*binding)->candidates) changed |= link_function(*function);
+    }
+    take_in_callees(program);
+}

@@ -1,0 +1,291 @@
+#include "eval/compile/compiler.h"
+
+static void compile_block(Compiler *compiler, Block block);
+static Function *compile_function(Function *function, const Statement *definition, Bindings *bindings);
+
+static size_t count_mentions(const Expr *expr, Symbol variable) {
+    size_t count = expr->kind == EXPR_VARIABLE && expr->variable == variable;
+    Exprs parts = expr_parts(expr);
+    FOR_EACH(part, parts) count += count_mentions(*part, variable);
+    return count;
+}
+
+static bool is_positive_term(const Expr *expr, Symbol variable) {
+    if (expr->kind == EXPR_VARIABLE) return expr->variable == variable;
+    if (expr->kind != EXPR_BINARY || expr->binary.op > BINARY_SUBTRACT) return false;
+    return is_positive_term(expr->binary.left, variable) ||
+           (expr->binary.op == BINARY_ADD && is_positive_term(expr->binary.right, variable));
+}
+
+// Gives `target` the value in `changed`, through a changed copy of each thing that holds it.
+static void compile_store(Compiler *compiler, const Expr *target, Slot changed) {
+    const Expr *holder = target->kind == EXPR_FIELD ? target->field.record : target->binary.right;
+    bool is_last = holder->kind == EXPR_VARIABLE;
+    Slot copy = is_last ? compile_operand(compiler, holder) : reserve(compiler, 1);
+    if (target->kind == EXPR_FIELD) {
+        Instruction *store =
+            emit(compiler, DO_WITH_FIELD, copy, compile_operand(compiler, holder), target);
+        store->b = changed;
+        store->field = target->field.name;
+    } else {
+        Slot first = reserve(compiler, 2);
+        compile_into(compiler, holder, first);
+        compile_into(compiler, target->binary.left, first + 1);
+        Instruction *store = emit(compiler, DO_WITH_ELEMENT, copy, first, target);
+        store->count = 2;
+        store->b = changed;
+    }
+    if (!is_last) compile_store(compiler, holder, copy);
+}
+
+static void compile_assignment(Compiler *compiler, const Expr *target, const Expr *value) {
+    if (target->kind != EXPR_VARIABLE) {
+        Slot changed = reserve(compiler, 1);
+        (target->kind == EXPR_FIELD ? compile_exact_into : compile_into)(compiler, value, changed);
+        compile_store(compiler, target, changed);
+        return;
+    }
+    Slot slot = compile_operand(compiler, target);
+    local_at(compiler->function, slot)->assigned = value;
+    if (compiler->region && is_positive_term(value, target->variable) &&
+        count_mentions(value, target->variable) == 1)
+        compiler->adds_to = slot;
+    compile_into(compiler, value, slot);
+    compiler->adds_to = NO_SLOT;
+}
+
+static int32_t compile_test(Compiler *compiler, Opcode opcode, const Expr *condition) {
+    Slot in_use = compiler->temporaries;
+    emit(compiler, opcode, NO_SLOT, compile_operand(compiler, condition), condition);
+    compiler->temporaries = in_use;
+    return next_address(compiler) - 1;
+}
+
+static int32_t emit_jump(Compiler *compiler) {
+    emit(compiler, DO_JUMP, NO_SLOT, NO_SLOT, NULL);
+    return next_address(compiler) - 1;
+}
+
+static void compile_if(Compiler *compiler, const Statement *statement) {
+    int32_t test = compile_test(compiler, DO_UNLESS, statement->value);
+    compile_block(compiler, statement->body);
+    int32_t last_jump = statement->otherwise.count ? emit_jump(compiler) : test;
+    land(compiler, test);
+    compile_block(compiler, statement->otherwise);
+    land(compiler, last_jump);
+}
+
+static Loop *enter_loop(Compiler *compiler, Slot counter) {
+    Loop *loop = NEW(Loop);
+    *loop = (Loop){compiler->loop, compiler->statement, next_address(compiler), counter};
+    compiler->loop = loop;
+    return loop;
+}
+
+// The step stands after the body, so that (counter, address) rises along every path.
+static void compile_passes(Compiler *compiler, Opcode step, Slot variable, Slot over, Slot counter) {
+    const Statement *statement = compiler->statement;
+    int32_t entry = emit_jump(compiler);
+    const Loop *loop = enter_loop(compiler, counter);
+    compile_block(compiler, statement->body);
+    land(compiler, entry);
+    int32_t distance = loop->start - next_address(compiler);
+    Instruction *instruction = emit(compiler, step, variable, over, statement->value);
+    instruction->b = counter;
+    instruction->jump = distance;
+    compiler->loop = loop->outer;
+}
+
+static void compile_checked(Compiler *compiler, Opcode check, const Expr *expr, Slot to) {
+    emit(compiler, check, to, compile_operand(compiler, expr), expr);
+}
+
+static void compile_loop(Compiler *compiler, const Statement *statement) {
+    const Expr *over = statement->value;
+    Slot variable = compile_operand(compiler, statement->target);
+    Slot source = reserve(compiler, 1), counter = reserve(compiler, 1);
+    const Element *only =
+        over->kind == EXPR_SEQUENCE && over->sequence.count == 1 ? over->sequence.items : NULL;
+    if (only && only->last && !only->times) {
+        compile_checked(compiler, DO_WHOLE, only->first, counter);
+        compile_checked(compiler, DO_WHOLE, only->last, source);
+        compile_passes(compiler, DO_COUNT, variable, source, counter);
+    } else {
+        compile_into(compiler, over, source);
+        compile_constant(compiler, small_value(0), counter);
+        compile_passes(compiler, DO_NEXT, variable, source, counter);
+    }
+}
+
+static void compile_repeat(Compiler *compiler, const Statement *statement) {
+    Slot last = reserve(compiler, 1), counter = reserve(compiler, 1);
+    compile_checked(compiler, DO_REPEAT_COUNT, statement->value, last);
+    compile_constant(compiler, small_value(1), counter);
+    compile_passes(compiler, DO_COUNT, reserve(compiler, 1), last, counter);
+}
+
+static bool holds_output(Block block) {
+    FOR_EACH(statement, block)
+        if ((*statement)->kind == STATEMENT_OUTPUT || holds_output((*statement)->body) ||
+            holds_output((*statement)->otherwise))
+            return true;
+    return false;
+}
+
+static void compile_while(Compiler *compiler, const Statement *statement) {
+    Slot counter = holds_output(statement->body) ? reserve(compiler, 1) : NO_SLOT;
+    if (counter != NO_SLOT) compile_constant(compiler, small_value(0), counter);
+    const Loop *loop = enter_loop(compiler, counter);
+    if (!compiler->region) compiler->region = loop;
+    int32_t test = compile_test(compiler, DO_UNLESS, statement->value);
+    compile_block(compiler, statement->body);
+    int32_t distance = loop->start - next_address(compiler);
+    emit(compiler, DO_AGAIN, NO_SLOT, counter, NULL)->jump = distance;
+    land(compiler, test);
+    compiler->loop = loop->outer;
+    if (compiler->region == loop) {
+        emit(compiler, DO_LEAVE, NO_SLOT, NO_SLOT, NULL);
+        compiler->region = NULL;
+    }
+}
+
+static void compile_result(Compiler *compiler, const Expr *value) {
+    const Loop *region = compiler->region;
+    if (region) emit(compiler, DO_LEAVE, NO_SLOT, NO_SLOT, NULL);
+    compiler->region = NULL;
+    compile_test(compiler, DO_RESULT, value);
+    compiler->region = region;
+}
+
+static void compile_output(Compiler *compiler, const Statement *statement) {
+    Slot first = reserve(compiler, 3);
+    compile_into(compiler, statement->value, first);
+    if (statement->at)
+        compile_exact_into(compiler, statement->at, first + 1);
+    else
+        compile_constant(compiler, NO_VALUE, first + 1);
+    if (statement->name)
+        compile_into(compiler, statement->name, first + 2);
+    else
+        compile_constant(compiler, NO_VALUE, first + 2);
+    emit(compiler, DO_OUTPUT, NO_SLOT, first, NULL)->count = 3;
+}
+
+static void compile_definition(Compiler *compiler, const Statement *statement) {
+    Function *function = compile_function(NEW(Function), statement, compiler->bindings);
+    function->binding = binding_for(compiler->bindings, statement->signature->name);
+    PUSH(function->binding->candidates, function);
+    emit(compiler, DO_DEFINE, NO_SLOT, NO_SLOT, NULL)->function = function;
+}
+
+static void compile_roll(Compiler *compiler, Opcode opcode, const Statement *statement) {
+    const Expr *target = statement->target;
+    bool is_whole_variable = target->kind == EXPR_VARIABLE;
+    Slot rolled = is_whole_variable ? compile_operand(compiler, target) : reserve(compiler, 1);
+    compile_checked(compiler, opcode, statement->value, rolled);
+    if (!is_whole_variable) compile_store(compiler, target, rolled);
+}
+
+static void compile_statement(Compiler *compiler, const Statement *statement) {
+    Function *function = compiler->function;
+    StatementKind kind = statement->kind;
+    function->has_chance |= kind == STATEMENT_WHILE || kind == STATEMENT_ROLL ||
+                            kind == STATEMENT_ROLL_EACH || kind == STATEMENT_GIVEN;
+    function->has_print |= kind == STATEMENT_PRINT;
+    switch (kind) {
+    case STATEMENT_ASSIGN: compile_assignment(compiler, statement->target, statement->value); break;
+    case STATEMENT_OUTPUT: compile_output(compiler, statement); break;
+    case STATEMENT_PRINT: compile_test(compiler, DO_PRINT, statement->value); break;
+    case STATEMENT_RESULT: compile_result(compiler, statement->value); break;
+    case STATEMENT_SET: compile_test(compiler, DO_SET, statement->value); break;
+    case STATEMENT_IF: compile_if(compiler, statement); break;
+    case STATEMENT_LOOP: compile_loop(compiler, statement); break;
+    case STATEMENT_REPEAT: compile_repeat(compiler, statement); break;
+    case STATEMENT_WHILE: compile_while(compiler, statement); break;
+    case STATEMENT_ROLL: compile_roll(compiler, DO_ROLL, statement); break;
+    case STATEMENT_ROLL_EACH: compile_roll(compiler, DO_ROLL_EACH, statement); break;
+    case STATEMENT_GIVEN: compile_test(compiler, DO_GIVEN, statement->value); break;
+    case STATEMENT_FUNCTION: compile_definition(compiler, statement); break;
+    case STATEMENT_USE: compile_block(compiler, statement->body); break;
+    }
+}
+
+static void compile_block(Compiler *compiler, Block block) {
+    const Statement *outer = compiler->statement;
+    Slot in_use = compiler->temporaries;
+    FOR_EACH(statement, block) {
+        compiler->statement = *statement;
+        compile_statement(compiler, *statement);
+        compiler->temporaries = in_use;
+    }
+    compiler->statement = outer;
+}
+
+static Slot temporaries_needed(const Instruction *instruction) {
+    Slot ends[] = {instruction->to + 1, instruction->a + instruction->count, instruction->b + 1};
+    Slot needed = 0;
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (ends[i] > needed && ends[i] < FIRST_LOCAL) needed = ends[i];
+    return needed;
+}
+
+// Moves the locals down, to follow the temporaries.
+static void place_locals(Function *function) {
+    Slot temporaries = 0;
+    FOR_EACH(instruction, function->code)
+        if (temporaries_needed(instruction) > temporaries) temporaries = temporaries_needed(instruction);
+    FOR_EACH(instruction, function->code) {
+        Slot *slots[] = {&instruction->to, &instruction->a, &instruction->b, &instruction->origin->adds_to};
+        for (size_t i = 0; i < COUNT_OF(slots); i++)
+            if (*slots[i] >= FIRST_LOCAL) *slots[i] += temporaries - FIRST_LOCAL;
+    }
+    function->temporaries = temporaries;
+}
+
+static Compiler start_compiler(Function *function, Bindings *bindings) {
+    function->temporaries = FIRST_LOCAL;
+    return (Compiler){.function = function, .bindings = bindings, .adds_to = NO_SLOT};
+}
+
+static Function *compile_function(Function *function, const Statement *definition, Bindings *bindings) {
+    Compiler compiler = start_compiler(function, bindings);
+    compiler.statement = definition;
+    declare_parameters(function, definition->signature);
+    compile_block(&compiler, definition->body);
+    emit(&compiler, DO_END, NO_SLOT, NO_SLOT, NULL);
+    place_locals(function);
+    return function;
+}
+
+void compile_library_function(Function *function, const Statement *definition) {
+    compile_function(function, definition, NULL);
+}
+
+static bool is_overridden(const Statement *statement, Symbols fixed) {
+    if (statement->kind != STATEMENT_ASSIGN || statement->target->kind != EXPR_VARIABLE) return false;
+    FOR_EACH(name, fixed)
+        if (*name == statement->target->variable) return !count_mentions(statement->value, *name);
+    return false;
+}
+
+static void gather_top_level(Block *kept, Block block, Symbols fixed) {
+    FOR_EACH(statement, block) {
+        if ((*statement)->kind == STATEMENT_USE)
+            gather_top_level(kept, (*statement)->body, fixed);
+        else if (!is_overridden(*statement, fixed))
+            PUSH(*kept, *statement);
+    }
+}
+
+Function *compile_program(Block block, const Surroundings *surroundings) {
+    Function *program = NEW(Function);
+    Compiler compiler = start_compiler(program, surroundings->bindings);
+    FOR_EACH(name, surroundings->inherited) local_slot(program, *name);
+    Block kept = {0};
+    gather_top_level(&kept, block, surroundings->fixed);
+    compile_block(&compiler, kept);
+    emit(&compiler, DO_HALT, NO_SLOT, FIRST_LOCAL, NULL)->count =
+        surroundings->keeps_variables ? (int32_t)program->locals.count : 0;
+    place_locals(program);
+    return program;
+}

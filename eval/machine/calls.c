@@ -1,0 +1,266 @@
+#include "eval/machine/calls.h"
+
+#include <string.h>
+
+#include "eval/dist/policy.h"
+#include "eval/machine/draw.h"
+#include "eval/machine/forks.h"
+#include "eval/machine/hidden.h"
+#include "eval/machine/stations.h"
+#include "eval/number.h"
+#include "eval/operators.h"
+#include "eval/pools.h"
+#include "eval/standard.h"
+
+// A function of the user's that is defined further on answers already, unless AnyDice's would.
+static Function *resolve(Site *site, bool is_library) {
+    Binding *binding = site->binding;
+    if (binding) {
+        binding->was_called = true;
+        if (binding->current) return binding->current;
+        if (binding->candidates.count) {
+            Function *builtin = builtin_function(site->name);
+            return builtin && builtin->is_anydice ? builtin : binding->candidates.items[0];
+        }
+    }
+    if (!site->standard) site->standard = standard_function(site->name, is_library);
+    return site->standard;
+}
+
+Function *callee_at(Run *run, const Path *path) {
+    Site *site = path->at->site;
+    Function *caller = path->frame->function;
+    Function *callee = resolve(site, caller->is_library);
+    if (!callee) fail_with(explain_unknown_function(path->at->origin->expr, run->machine->vocabulary));
+    if (site->callee != callee) {
+        site->outer.count = 0;
+        FOR_EACH(slot, callee->outer) PUSH(site->outer, local_slot(caller, local_at(callee, *slot)->name));
+        site->callee = callee;
+    }
+    return callee;
+}
+
+Value fit_outcome(ParameterType type, Value outcome) {
+    return type == TYPE_FRACTION && value_kind(outcome) == KIND_NUMBER ? number_as_fraction(outcome) : outcome;
+}
+
+static Value fit(ParameterType type, Value argument) {
+    Kind kind = value_kind(argument);
+    if (kind == KIND_DIE || kind == KIND_HIDDEN) return argument;
+    switch (type) {
+    case TYPE_ANY: return argument;
+    case TYPE_NUMBER:
+    case TYPE_FRACTION: return fit_outcome(type, value_summed(argument));
+    case TYPE_SEQUENCE: return kind == KIND_SEQUENCE ? argument : sequence_value(&argument, 1);
+    default: break;
+    }
+    if (type == TYPE_POOL && kind == KIND_SEQUENCE && as_sequence(argument)->is_roll)
+        return pool_of_roll(as_sequence(argument));
+    return value_as_die(argument);
+}
+
+static noreturn void fail_statistic_of_one_result(const Path *path, const Expr *argument) {
+    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, path->at->origin->span,
+                                         "after a `roll`, this would see one result at a time");
+    problem->label = text_format("`%s` is a plain number here", span_text(argument->span));
+    diagnostic_help(problem, "put the rolling in a function, whose result is a die, and ask about that",
+                    "function: game { roll X: d6  result: X * X }\noutput [mean of [game]]");
+    fail_with(problem);
+}
+
+size_t gather_inputs(const Run *run, const Path *path, const Function *callee, Value *inputs) {
+    const Instruction *call = path->at;
+    const Value *slots = path_slots(path), *exact = call->origin->exact;
+    size_t count = 0;
+    FOR_EACH(parameter, callee->signature->parameters) {
+        Value argument = slots[call->a + (Slot)count];
+        if (parameter->type == TYPE_FRACTION && exact && exact[count].bits) argument = exact[count];
+        bool is_fit = parameter->type == TYPE_NUMBER && value_is_small(argument);
+        inputs[count++] = is_fit ? argument : fit(parameter->type, argument);
+    }
+    if (run->has_rolled && callee->builtin && callee->builtin->is_statistic &&
+        !value_holds_dice(slots[call->a + call->count - 1]))
+        fail_statistic_of_one_result(path, call->origin->expr->call.arguments.items[count - 1]);
+    FOR_EACH(slot, call->site->outer) inputs[count++] = slots[*slot];
+    return count;
+}
+
+void place_inputs(const CallKey *call, Value *slots) {
+    const Function *function = call->function;
+    size_t parameters = function->signature->parameters.count;
+    memset(slots, 0, slot_count(function) * sizeof(Value));
+    for (size_t i = 0; i < parameters; i++) slots[(size_t)function->temporaries + i] = call->inputs[i];
+    for (size_t i = parameters; i < call->count; i++) slots[function->outer.items[i - parameters]] = call->inputs[i];
+}
+
+Taking taking_of(const Function *function, size_t parameter) {
+    switch (function->signature->parameters.items[parameter].type) {
+    case TYPE_NUMBER:
+    case TYPE_FRACTION: return AS_OUTCOMES;
+    case TYPE_SEQUENCE: return AS_ROLLS;
+    case TYPE_POOL: return function->builtin && function->builtin->rolls_pools ? AS_ROLLS : AS_WHOLE;
+    default: return AS_WHOLE;
+    }
+}
+
+// The first argument that is a die to be taken in this way, or the number of parameters.
+static size_t next_taken(const Function *function, const Value *arguments, Taking taking) {
+    size_t at = 0, count = function->signature->parameters.count;
+    while (at < count && (value_kind(arguments[at]) != KIND_DIE || taking_of(function, at) != taking)) at++;
+    return at;
+}
+
+bool needs_expanding(const CallKey *call) {
+    for (size_t i = 0; i < call->function->signature->parameters.count; i++)
+        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE) return true;
+    return false;
+}
+
+bool enter_depth(Run *run, const Function *callee, int64_t callers_depth) {
+    Machine *machine = run->machine;
+    if (!callee->binding) return true;
+    if (callers_depth >= machine->deepest) machine->deepest = callers_depth + 1;
+    if (callers_depth < machine->settings.maximum_depth) return true;
+    if (!machine->cut_short && !is_probing(run)) machine->cut_short = run->at;
+    return false;
+}
+
+void begin_run(Run *run, Path *path, Machine *machine, const CallKey *call, size_t reserved) {
+    Function *function = call->function;
+    *run = (Run){.machine = machine, .outer = machine->run, .frame = &run->root, .settings = call->settings};
+    run->root = (Frame){.function = function,
+                        .base = reserved,
+                        .end = reserved + slot_count(function),
+                        .depth = call->depth + (function->binding != NULL)};
+    Level *level = level_take(machine, run->root.end);
+    *path = (Path){&run->root, function->code.items, level->slots, level->room, CERTAIN, false};
+    place_inputs(call, path_slots(path));
+    machine->run = run;
+}
+
+void end_run(Run *run) {
+    run->machine->run = run->outer;
+    level_release(run->machine);
+}
+
+static Value *arguments_of(const Path *path) {
+    return path_slots(path) + path->frame->function->temporaries;
+}
+
+static void run_body(Run *run, Path *path) {
+    const Function *function = path->frame->function;
+    Value *arguments = arguments_of(path);
+    for (size_t i = 0; function->takes_fractions && i < function->signature->parameters.count; i++)
+        arguments[i] = fit_outcome(function->signature->parameters.items[i].type, arguments[i]);
+    if (function->builtin)
+        blend_add(&run->blend, function->builtin->run(&(Call){arguments, run->settings}), path->chance);
+    else
+        follow(run, path);
+}
+
+static Value shortcut_for(const Function *function, const Value *arguments, const Settings *settings) {
+    if (!function->builtin || !function->builtin->shortcut || policy.plain) return NO_VALUE;
+    return function->builtin->shortcut(&(Call){arguments, settings});
+}
+
+// Numbers go before pools, since a shortcut may then spare the pools from being listed.
+void expand_arguments(Run *run, Path *path) {
+    const Function *function = path->frame->function;
+    size_t count = function->signature->parameters.count;
+    Value *arguments = arguments_of(path);
+    size_t next = next_taken(function, arguments, AS_OUTCOMES);
+    if (next == count) next = next_taken(function, arguments, AS_ROLLS);
+    if (next == count) {
+        run_body(run, path);
+        return;
+    }
+    Value die = arguments[next], mixture = run->has_forked ? shortcut_for(function, arguments, run->settings) : NO_VALUE;
+    if (mixture.bits) {
+        blend_add(&run->blend, mixture, path->chance);
+        return;
+    }
+    arguments[next] = NO_VALUE;
+    Continuation *proceed = needs_expanding(&(CallKey){.function = path->frame->function, .inputs = arguments}) ? expand_arguments : run_body;
+    size_t slot = (size_t)(arguments + next - path->slots);
+    if (taking_of(function, next) == AS_OUTCOMES)
+        fork_over_outcomes(run, path, die, slot, proceed);
+    else
+        fork_over_rolls(run, path, die, slot, run->settings->lowest_first, proceed);
+}
+
+// A mixture has no modifier of its own. It may hide one if any went into it, or if the body adds.
+static Value modifier_of_mixture(const CallKey *call, bool may_hide_one) {
+    for (size_t i = 0; i < call->function->signature->parameters.count; i++)
+        may_hide_one |= taking_of(call->function, i) != AS_WHOLE && value_has_modifier(call->inputs[i]);
+    return may_hide_one ? NO_VALUE : small_value(0);
+}
+
+Value run_result(Run *run, const CallKey *call) {
+    if (!run->has_ended && run->refusal && run->refusal->opcode == DO_GIVEN) fail_never_holds(run->refusal);
+    if (!run->has_forked) return run->result.bits ? run->result : die_empty();
+    blend_doubt(&run->blend, run->error, run->is_partial);
+    Value modifier = modifier_of_mixture(call, run->blend.has_modifier || call->function->adds);
+    return die_of_faces(blend_finish(&run->blend), modifier);
+}
+
+static bool rolls_an_empty_die(const CallKey *call) {
+    for (size_t i = 0; i < call->function->signature->parameters.count; i++)
+        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE &&
+            die_is_empty(as_die(call->inputs[i])))
+            return true;
+    return false;
+}
+
+Value evaluate_call(Machine *machine, const CallKey *call) {
+    const Function *function = call->function;
+    if (needs_expanding(call)) {
+        if (rolls_an_empty_die(call)) return die_empty();
+        Value result = function->builtin ? shortcut_for(function, call->inputs, call->settings)
+                                         : evaluate_with_hiding(machine, call);
+        if (result.bits && function->builtin && value_kind(result) == KIND_DIE)
+            return die_of_faces(die_faces(as_die(result)), modifier_of_mixture(call, false));
+        if (result.bits) return result;
+    } else if (function->builtin) {
+        return function->builtin->run(&(Call){call->inputs, call->settings});
+    }
+    Run run;
+    Path path;
+    begin_run(&run, &path, machine, call, 0);
+    expand_arguments(&run, &path);
+    serve_stations(&run);
+    Value result = run.wanted_a_draw ? NO_VALUE : run_result(&run, call);
+    end_run(&run);
+    return result;
+}
+
+static Value recall_or_evaluate(Machine *machine, const CallKey *call) {
+    Value result = policy.plain ? NO_VALUE : memo_recall(machine, call);
+    if (result.bits) return result;
+    int64_t deepest = machine->deepest;
+    uint64_t work = machine->work, prints = machine->prints;
+    machine->deepest = call->depth + (call->function->binding != NULL);
+    if (!machine->drawing || !needs_expanding(call)) result = evaluate_call(machine, call);
+    if (!result.bits) result = defer_call(machine, call);
+    if (!policy.plain && machine->prints == prints) memo_keep(machine, call, result, machine->work - work);
+    if (deepest > machine->deepest) machine->deepest = deepest;
+    return result;
+}
+
+Value call_function(Run *run, const Path *path) {
+    enum { FEW_INPUTS = 16 };
+    Machine *machine = run->machine;
+    Function *callee = callee_at(run, path);
+    if (!enter_depth(run, callee, path->frame->depth)) return die_empty();
+    size_t count = (size_t)path->at->count + callee->outer.count;
+    Value few[FEW_INPUTS], *inputs = count <= FEW_INPUTS ? few : NEW_ARRAY(Value, count);
+    CallKey call = {callee, inputs, gather_inputs(run, path, callee, inputs), path->frame->depth,
+                    settings_for(machine, callee->builtin ? path->frame->function : callee)};
+    machine->work++;
+    if (callee->builtin) {
+        bool has_dice = false;
+        for (size_t i = 0; i < count; i++) has_dice |= value_kind(inputs[i]) == KIND_DIE;
+        if (!has_dice) return callee->builtin->run(&(Call){inputs, call.settings});
+        machine->work += FEW_INPUTS;
+    }
+    return recall_or_evaluate(machine, &call);
+}

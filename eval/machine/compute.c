@@ -1,0 +1,130 @@
+// The instructions that only compute a value, beyond what `follow` does with small numbers.
+#include "eval/dist/policy.h"
+#include "eval/machine/draw.h"
+#include "eval/machine/memo.h"
+#include "eval/operators.h"
+#include "eval/sequences.h"
+
+static const Expr *find_variable(const Expr *expr, Symbol name) {
+    if (expr->kind == EXPR_VARIABLE && expr->variable == name) return expr;
+    Exprs parts = expr_parts(expr);
+    FOR_EACH(part, parts) {
+        const Expr *found = find_variable(*part, name);
+        if (found) return found;
+    }
+    return NULL;
+}
+
+static bool is_set_here(const Function *function, Slot slot) {
+    FOR_EACH(instruction, function->code)
+        if (instruction->to == slot) return true;
+    return false;
+}
+
+static noreturn void fail_unset(const Path *path, Slot slot) {
+    const Function *function = path->frame->function;
+    Symbol name = local_at(function, slot)->name;
+    Symbols known = {0};
+    for (Slot other = function->temporaries; (size_t)other < slot_count(function); other++)
+        if (other != slot && (path_slots(path)[other].bits || is_set_here(function, other)))
+            PUSH(known, local_at(function, other)->name);
+    Diagnostic *problem = explain_unknown_variable(find_variable(path->at->origin->expr, name), &known);
+    const Expr *assigned = local_at(function, slot)->assigned;
+    if (assigned) PUSH(problem->remarks, (Remark){assigned->span, "it is set here, but this had not run"});
+    fail_with(problem);
+}
+
+Value operand(const Path *path, Slot slot) {
+    Value value = path_slots(path)[slot];
+    if (!value.bits) fail_unset(path, slot);
+    return value;
+}
+
+Value right_operand(const Path *path) {
+    return path->at->b == NO_SLOT ? path->at->constant : operand(path, path->at->b);
+}
+
+Value operate(const Instruction *instruction, Value a, Value b, const Settings *settings) {
+    switch (instruction->opcode) {
+    case DO_DICE: return value_dice(a, b);
+    case DO_REPEAT: return value_repeat(a, b);
+    case DO_AT: return value_at(a, b, settings->lowest_first);
+    case DO_DIE: return value_die(a);
+    case DO_NEGATE: return value_negated(a);
+    case DO_NOT: return value_not(a);
+    case DO_LENGTH: return value_length(a);
+    case DO_FIELD: return value_field(a, instruction->field);
+    case DO_RANGE: return sequence_range(a, b);
+    case DO_TIMES: return sequence_repeated(a, b);
+    default: break;
+    }
+    const Value *exact = instruction->origin->exact;
+    if (exact && exact[0].bits && value_is_fractional(b)) a = exact[0];
+    if (exact && exact[1].bits && value_is_fractional(a)) b = exact[1];
+    return value_apply((Operator)instruction->opcode, a, b);
+}
+
+static bool is_binary(int opcode) {
+    return opcode <= DO_AT || opcode == DO_RANGE || opcode == DO_TIMES;
+}
+
+static Value operate_or_defer(Machine *machine, const Instruction *instruction, Value a, Value b,
+                              const Settings *settings) {
+    Value deferred = machine->drawing ? defer_operation(machine, instruction, a, b, settings) : NO_VALUE;
+    return deferred.bits ? deferred : operate(instruction, a, b, settings);
+}
+
+static Value compute_operation(Machine *machine, const Path *path) {
+    enum { WORK_ON_DICE = 8 };
+    const Instruction *instruction = path->at;
+    int opcode = instruction->opcode;
+    Value a = operand(path, instruction->a);
+    Value b = is_binary(opcode) ? right_operand(path) : NO_VALUE;
+    const Settings *settings = settings_for(machine, path->frame->function);
+    bool has_dice = opcode == DO_DICE || opcode == DO_DIE || value_kind(a) == KIND_DIE ||
+                    value_kind(b) == KIND_DIE;
+    if (!has_dice) return operate(instruction, a, b, settings);
+    machine->work += WORK_ON_DICE;
+    if (policy.plain || instruction->origin->exact || opcode == DO_FIELD)
+        return operate_or_defer(machine, instruction, a, b, settings);
+
+    int tag = 2 * opcode + settings->lowest_first;
+    Value result = memo_recall_operation(machine->memo, tag, a, b);
+    if (result.bits) return result;
+    result = operate_or_defer(machine, instruction, a, b, settings);
+    memo_keep_operation(machine->memo, tag, a, b, result);
+    return result;
+}
+
+static Value fill_in_text(const Expr *text, const Value *inserted) {
+    Buffer buffer = {0};
+    FOR_EACH(piece, text->text) {
+        buffer_add(&buffer, piece->text);
+        if (piece->inserted) value_write(&buffer, *inserted++);
+    }
+    return text_value(buffer_text(&buffer));
+}
+
+static Value with_field(Value record, Symbol name, Value value) {
+    if (value_kind(record) == KIND_RECORD) return record_with(as_record(record), name, value);
+    fail("only a record has fields to change, and this is %s", kind_name(record));
+}
+
+Value compute(Run *run, const Path *path) {
+    const Instruction *instruction = path->at;
+    const Value *operands = path_slots(path) + (instruction->count ? instruction->a : 0);
+    size_t count = (size_t)instruction->count;
+    switch (instruction->opcode) {
+    case DO_MOVE: return operand(path, instruction->a);
+    case DO_RECORD: return record_value(instruction->shape, operands);
+    case DO_TEXT: return fill_in_text(instruction->origin->expr, operands);
+    case DO_SEQUENCE: return sequence_join(operands, count);
+    case DO_WITH_ELEMENT: return sequence_with(operands[0], operands[1], right_operand(path));
+    case DO_WITH_FIELD:
+        return with_field(operand(path, instruction->a), instruction->field, right_operand(path));
+    case DO_WHOLE:
+        return small_value(whole_number(operand(path, instruction->a), "each end of a range"));
+    case DO_REPEAT_COUNT: return small_value(repeat_count(operand(path, instruction->a)));
+    default: return compute_operation(run->machine, path);
+    }
+}

@@ -1,0 +1,319 @@
+#include "eval/machine/draw.h"
+
+#include <string.h>
+
+#include "eval/dice_arithmetic.h"
+#include "eval/machine/calls.h"
+#include "eval/machine/forks.h"
+#include "eval/machine/outputs.h"
+#include "eval/machine/survey.h"
+#include "eval/number.h"
+#include "eval/operators.h"
+#include "eval/sequences.h"
+#include "support/limits.h"
+
+typedef struct {
+    Die die;
+    Machine *machine;
+    const Instruction *instruction; // an operation on `a` and `b`...
+    Value a, b;
+    CallKey call; // ...or a call, if it has a function
+    double size;  // how many operations a draw takes
+    Value exact;
+    bool is_found_empty;
+} Recipe;
+
+void start_drawing(Machine *machine) {
+    Drawing *drawing = machine->drawing = NEW(Drawing);
+    drawing->shows_dice = machine->options->mode == MODE_ROLL;
+    drawing->exactly = machine_new(machine->options, machine->vocabulary, machine->settings);
+    drawing->exactly->is_quiet = true;
+}
+
+static Recipe *as_recipe(Value value) {
+    return (Recipe *)value.object;
+}
+
+static Value work_out(const Die *deferred) {
+    Recipe *recipe = (Recipe *)deferred;
+    if (recipe->exact.bits) return recipe->exact;
+    Machine *machine = recipe->machine, *exactly = machine->drawing->exactly;
+    require_stack(machine);
+    if (!recipe->call.function)
+        return recipe->exact = value_as_die(operate(recipe->instruction, recipe->a, recipe->b, recipe->call.settings));
+    Run *outer = exactly->run;
+    exactly->run = machine->run;
+    exactly->settings = machine->settings;
+    recipe->exact = value_as_die(evaluate_call(exactly, &recipe->call));
+    exactly->run = outer;
+    if (!machine->cut_short) machine->cut_short = exactly->cut_short;
+    return recipe->exact;
+}
+
+static Recipe *recipe_new(Machine *machine) {
+    Recipe *recipe = NEW(Recipe);
+    recipe->die = (Die){.head = {KIND_DIE, 0}, .form = DIE_DEFERRED, .work_out = work_out};
+    recipe->machine = machine;
+    recipe->size = 1;
+    return recipe;
+}
+
+static double size_of(Value value) {
+    return value_is_deferred(value) ? as_recipe(value)->size : 0;
+}
+
+Value defer_operation(Machine *machine, const Instruction *instruction, Value a, Value b,
+                      const Settings *settings) {
+    enum { LARGEST_RECIPE = 10000 };
+    int opcode = instruction->opcode;
+    bool makes_a_pool = opcode == DO_DICE && value_kind(a) != KIND_DIE && !value_is_deferred(b);
+    bool rolls_nothing = opcode == DO_DIE || opcode == DO_LENGTH || opcode == DO_RANGE || opcode == DO_TIMES ||
+                         (opcode == DO_AT && value_kind(a) == KIND_DIE);
+    double size = 1 + size_of(a) + size_of(b);
+    bool is_empty = (value_is_empty_die(a) || value_is_empty_die(b)) && size == 1;
+    if (makes_a_pool || rolls_nothing || is_empty || size > LARGEST_RECIPE)
+        return NO_VALUE;
+    Recipe *recipe = recipe_new(machine);
+    recipe->instruction = instruction;
+    recipe->a = a;
+    recipe->b = b;
+    recipe->call.settings = settings;
+    recipe->size = size;
+    return object_value(recipe);
+}
+
+Value defer_call(Machine *machine, const CallKey *call) {
+    Recipe *recipe = recipe_new(machine);
+    recipe->instruction = machine->run->at;
+    recipe->call = *call;
+    recipe->call.inputs = memcpy(NEW_ARRAY(Value, call->count + 1), call->inputs, call->count * sizeof(Value));
+    // It is not yet known how deep a draw will go, so the recipe holds at this depth alone.
+    if (call->function->binding) machine->deepest = machine->settings.maximum_depth + 1;
+    return object_value(recipe);
+}
+
+void settle_recipes(Machine *machine, Value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (value_is_deferred(values[i])) {
+            values[i] = object_value(as_die(values[i]));
+        } else if (value_holds_dice(values[i]) && value_kind(values[i]) == KIND_RECORD) {
+            const Record *record = as_record(values[i]);
+            values[i] = record_value(record->shape, record->fields);
+            settle_recipes(machine, ((Record *)values[i].object)->fields, record->shape->count);
+        }
+    }
+    machine->drawing->exactly->memo = memo_new();
+}
+
+bool can_draw(Run *run, Path *path) {
+    Drawing *drawing = run->machine->drawing;
+    run->wanted_a_draw = !run->may_draw;
+    if (!run->outputs || drawing->copies == 1) return run->may_draw;
+    uint64_t copies = drawing->copies;
+    drawing->copies = 1;
+    Survey *survey = run->outputs->survey;
+    size_t outputs_passed = survey->next;
+    Fork fork;
+    fork_begin(&fork, run, path, NAT_ONE, false);
+    for (uint64_t copy = 0; copy < copies; copy++) {
+        survey->next = outputs_passed;
+        follow(run, fork_branch(&fork, NAT_ONE));
+        run->machine->is_quiet = true;
+    }
+    fork_end(&fork);
+    return false;
+}
+
+static size_t draw_index(Drawing *drawing, const Dist *dist) {
+    drawing->draws++;
+    if (!dist->stride) return random_below(&drawing->random, dist->count);
+    size_t place = (hash_mix(0, (uintptr_t)dist) >> 16) % KEPT_SAMPLERS;
+    if (drawing->samplers[place].dist != dist) {
+        drawing->samplers[place].sampler = sampler_new(dist);
+        drawing->samplers[place].dist = dist;
+    }
+    return sampler_draw(drawing->samplers[place].sampler, &drawing->random);
+}
+
+static Value draw_face(Drawing *drawing, Faces faces) {
+    size_t index = draw_index(drawing, faces.dist);
+    return faces.are_fractions ? faces_rolled(faces, index) : faces_outcome(faces, index);
+}
+
+static Value add_drawn(Value sum, Value drawn) {
+    return sum.bits ? value_apply(OP_ADD, sum, drawn) : drawn;
+}
+
+static void show_fall(Drawing *drawing, Value dice, const Value *faces, size_t count) {
+    Fall fall = {.dice = value_brief(dice)};
+    for (size_t i = 0; i < count; i++) PUSH(fall.faces, faces[i]);
+    PUSH(drawing->throw.falls, fall);
+}
+
+// Each die of the pool, in the order rolled.
+static Sequence *roll_dice(Drawing *drawing, const Die *die) {
+    size_t count = 0;
+    FOR_EACH(term, die->terms) count += (size_t)term->count;
+    Sequence *roll = sequence_new(count);
+    if (die->form == DIE_HAND) {
+        DiePool hand = die_pool(die);
+        int64_t *cards = NEW_BYTES(int64_t, count);
+        drawing->draws++;
+        random_deal(&drawing->random, *hand.pool.dice, cards);
+        for (size_t i = 0; i < count; i++) roll->items[i] = die_pool_face(&hand, cards[i]);
+        if (drawing->shows_dice) PUSH(drawing->throw.falls, (Fall){text_format("draw %zu", count), {roll->items, count, count}});
+        return roll;
+    }
+    Value *next = roll->items;
+    FOR_EACH(term, die->terms) {
+        for (int64_t i = 0; i < term->count; i++) next[i] = draw_face(drawing, term->faces);
+        if (drawing->shows_dice && term->count && term->faces.dist->count > 1)
+            show_fall(drawing, die_of_terms(DIE_POOL, term, 1, 0, NO_VALUE), next, (size_t)term->count);
+        next += term->count;
+    }
+    return roll;
+}
+
+static Value draw_total(Drawing *drawing, const Die *die) {
+    enum { MANY_DICE = 16, AFFORDABLE_BULK = 1 << 20 };
+    if (die_is_empty(die)) return NO_VALUE;
+    Value sum = NO_VALUE;
+    if (drawing->shows_dice || die->form == DIE_HAND) {
+        sum = value_summed(object_value(roll_dice(drawing, die)));
+    } else if (die->terms.items->count > MANY_DICE && !die->terms.items->faces.labels && die_bulk(die) < AFFORDABLE_BULK) {
+        return draw_face(drawing, die_faces(die));
+    } else {
+        FOR_EACH(term, die->terms)
+            for (int64_t i = 0; i < term->count; i++) {
+                checkpoint();
+                sum = add_drawn(sum, draw_face(drawing, term->faces));
+            }
+    }
+    return die->offset || !sum.bits ? add_drawn(sum, small_value(die->offset)) : sum;
+}
+
+static Value draw_fields(Machine *machine, const Record *record) {
+    Value *fields = NEW_ARRAY(Value, record->shape->count);
+    for (size_t i = 0; i < record->shape->count; i++) {
+        fields[i] = value_holds_dice(record->fields[i]) ? draw(machine, record->fields[i]) : record->fields[i];
+        if (!fields[i].bits) return NO_VALUE;
+    }
+    return record_value(record->shape, fields);
+}
+
+// One try, which fails with NO_VALUE where the exact answer would drop the case.
+static Value try_call(Machine *machine, const CallKey *call) {
+    const Function *function = call->function;
+    Run run;
+    Path path;
+    begin_run(&run, &path, machine, call, 0);
+    run.may_draw = true;
+    Value *arguments = path.slots + function->temporaries;
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < function->signature->parameters.count; i++) {
+        Taking taking = taking_of(function, i);
+        if (value_kind(arguments[i]) != KIND_DIE || taking == AS_WHOLE) continue;
+        arguments[i] = taking == AS_ROLLS ? draw_each(machine, arguments[i], call->settings->lowest_first)
+                                          : fit_outcome(function->signature->parameters.items[i].type, draw(machine, arguments[i]));
+        is_whole = arguments[i].bits != 0;
+    }
+    if (is_whole && function->builtin)
+        run.result = function->builtin->run(&(Call){arguments, call->settings});
+    else if (is_whole)
+        follow(&run, &path);
+    end_run(&run);
+    return run.result.bits ? draw(machine, run.result) : NO_VALUE;
+}
+
+// Trying again is how `given` rescales. A call that keeps failing may be the empty die, and only
+// the exact answer can tell.
+static Value draw_call(Machine *machine, Recipe *recipe) {
+    enum { MOST_TRIES = 10000 };
+    if (recipe->is_found_empty) return NO_VALUE;
+    Drawing *drawing = machine->drawing;
+    Random before = drawing->random;
+    size_t falls = drawing->throw.falls.count;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        Value outcome = try_call(machine, &recipe->call);
+        if (outcome.bits) return outcome;
+        drawing->throw.falls.count = falls;
+    }
+    const Die *exact = as_die(object_value(recipe));
+    if (!die_is_empty(exact)) return draw_total(drawing, exact);
+    // The same seed must give the same runs whether or not this was known beforehand.
+    drawing->random = before;
+    recipe->is_found_empty = true;
+    return NO_VALUE;
+}
+
+// The dice of `COUNTdEACH`, or NULL if either is empty.
+static Sequence *draw_copies(Machine *machine, const Recipe *recipe) {
+    Value count = draw(machine, recipe->a);
+    if (!count.bits) return NULL;
+    int64_t copies = whole_number(count, "a number of dice");
+    Value each = recipe->instruction->opcode == DO_DICE ? value_die(recipe->b) : recipe->b;
+    if (!value_is_deferred(each) && value_kind(each) == KIND_DIE && machine->drawing->shows_dice)
+        return roll_dice(machine->drawing, as_die(value_dice(count, each)));
+    Sequence *roll = sequence_new((size_t)(copies < 0 ? -copies : copies));
+    for (size_t i = 0; i < roll->count; i++) {
+        Value drawn = draw(machine, each);
+        if (!drawn.bits) return NULL;
+        roll->items[i] = copies < 0 ? value_negated(drawn) : drawn;
+    }
+    return roll;
+}
+
+static bool makes_copies(const Recipe *recipe) {
+    return !recipe->call.function && (recipe->instruction->opcode == DO_DICE || recipe->instruction->opcode == DO_REPEAT);
+}
+
+static Value draw_operation(Machine *machine, const Recipe *recipe) {
+    const Instruction *instruction = recipe->instruction;
+    const Settings *settings = recipe->call.settings;
+    if (makes_copies(recipe)) {
+        const Sequence *roll = draw_copies(machine, recipe);
+        return roll ? value_summed(object_value(roll)) : NO_VALUE;
+    }
+    if (instruction->opcode == DO_AT) {
+        Value roll = draw_each(machine, recipe->b, settings->lowest_first);
+        return roll.bits ? operate(instruction, recipe->a, roll, settings) : NO_VALUE;
+    }
+    Value a = draw(machine, recipe->a), b = recipe->b.bits ? draw(machine, recipe->b) : NO_VALUE;
+    if (instruction->opcode < DO_DICE && (!a.bits || !b.bits))
+        return apply_beside_empty((Operator)instruction->opcode, a, b);
+    return a.bits ? operate(instruction, a, b, settings) : NO_VALUE;
+}
+
+static Value draw_recipe(Machine *machine, Recipe *recipe) {
+    require_stack(machine);
+    checkpoint();
+    Run *run = machine->run;
+    const Instruction *at = run->at;
+    if (!recipe->instruction->origin->span.source->is_library) run->at = recipe->instruction;
+    Value outcome = recipe->call.function ? draw_call(machine, recipe) : draw_operation(machine, recipe);
+    run->at = at;
+    return outcome;
+}
+
+Value draw(Machine *machine, Value value) {
+    if (value_is_small(value)) return value;
+    value = value_summed(value);
+    if (value_is_deferred(value)) return draw_recipe(machine, as_recipe(value));
+    if (value_kind(value) == KIND_DIE) return draw_total(machine->drawing, as_die(value));
+    return value_holds_dice(value) ? draw_fields(machine, as_record(value)) : value;
+}
+
+Value draw_each(Machine *machine, Value value, bool ascending) {
+    const Sequence *roll = NULL;
+    const Recipe *recipe = value_is_deferred(value) ? as_recipe(value) : NULL;
+    if (recipe && makes_copies(recipe) && value_kind(recipe->a) != KIND_DIE) {
+        if (whole_number(recipe->a, "a number of dice") == 1) return draw_each(machine, recipe->b, ascending);
+        roll = draw_copies(machine, recipe);
+    } else if (!recipe && value_kind(value) == KIND_DIE && as_die(value)->form != DIE_SUM) {
+        roll = die_is_empty(as_die(value)) ? NULL : roll_dice(machine->drawing, as_die(value));
+    } else {
+        Value only = draw(machine, value);
+        return only.bits ? sequence_value(&only, 1) : NO_VALUE;
+    }
+    return roll ? sequence_sorted(roll, ascending) : NO_VALUE;
+}

@@ -1,0 +1,48 @@
+// Simulation. An operation on dice, or a call in which chance has a part, is not worked out: its
+// result is a recipe, a deferred die that is drawn from by rolling what it is made of. Whatever
+// needs the whole distribution, such as a statistic, has the recipe worked out exactly instead.
+#ifndef EVAL_MACHINE_DRAW_H
+#define EVAL_MACHINE_DRAW_H
+
+#include "eval/dist/random.h"
+#include "eval/machine/memo.h"
+
+enum { KEPT_SAMPLERS = 256 };
+
+struct Drawing {
+    Random random;
+    uint64_t draws;
+    uint64_t copies;  // how many runs the one path stands for, until it first draws
+    Machine *exactly; // works out recipes
+    bool shows_dice;
+    Throw throw; // collects the dice that fall
+    struct {
+        const Dist *dist;
+        const Sampler *sampler;
+    } samplers[KEPT_SAMPLERS];
+};
+
+// Has the machine take one path at random.
+void start_drawing(Machine *machine);
+
+static inline uint64_t draws_made(const Machine *machine) {
+    return machine->drawing ? machine->drawing->draws : 0;
+}
+
+// NO_VALUE if the operation is as well done now.
+Value defer_operation(Machine *machine, const Instruction *instruction, Value a, Value b,
+                      const Settings *settings);
+Value defer_call(Machine *machine, const CallKey *call);
+
+// Works out the recipes among these values, before the settings or functions that they rest on change.
+void settle_recipes(Machine *machine, Value *values, size_t count);
+
+// Whether the path may draw now. If not, it has ended: either its call is to become a recipe, or
+// it stood for many runs, and each has been followed from here.
+bool can_draw(Run *run, Path *path);
+
+// One outcome, or one sorted roll. NO_VALUE from the empty die.
+Value draw(Machine *machine, Value value);
+Value draw_each(Machine *machine, Value value, bool ascending);
+
+#endif

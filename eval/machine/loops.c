@@ -1,0 +1,258 @@
+#include "eval/machine/loops.h"
+
+#include <string.h>
+
+#include "eval/dist/chain.h"
+#include "eval/machine/draw.h"
+#include "eval/machine/outputs.h"
+#include "eval/number.h"
+#include "support/limits.h"
+
+// A variable that the loop only adds to. It is zero in every state, so whatever a path has in it
+// on reaching the next state is that step's increment.
+typedef struct {
+    Slot slot;
+    bool is_read_after;
+    bool is_spoilt; // it held more than a small number, so it must be part of the state after all
+} Counter;
+
+typedef LIST(Counter) Counters;
+
+struct Exploration {
+    Run *run;
+    Counters counters;
+    bool is_spoilt;
+    int64_t *amounts; // one for each counter that is read afterwards
+    States states;
+    Chain *chain;
+    Level *level;
+    bool is_witness; // looking for a trapped state to show
+};
+
+enum { DROPPED = -1 };
+
+static bool only_adds_to(Function *function, const Loop *region, Slot slot) {
+    FOR_EACH(instruction, function->code) {
+        const Origin *origin = instruction->origin;
+        if (origin->region == region && origin->adds_to != slot && touches_slot(function, instruction, slot))
+            return false;
+    }
+    return true;
+}
+
+static bool is_live_at_an_exit(Function *function, const Loop *region, Slot slot) {
+    FOR_EACH(instruction, function->code) {
+        if (instruction->opcode != DO_LEAVE || instruction->origin->region != region) continue;
+        const Slots *live = live_slots(function, instruction);
+        FOR_EACH(other, *live)
+            if (*other == slot) return true;
+    }
+    return false;
+}
+
+static bool is_counter(const Counters *counters, Slot slot) {
+    FOR_EACH(counter, *counters)
+        if (counter->slot == slot && !counter->is_spoilt) return true;
+    return false;
+}
+
+static Counters find_counters(Function *function, const Loop *region) {
+    Counters counters = {0};
+    FOR_EACH(instruction, function->code) {
+        Slot slot = instruction->origin->adds_to;
+        if (instruction->origin->region == region && slot != NO_SLOT && !is_counter(&counters, slot) &&
+            only_adds_to(function, region, slot))
+            PUSH(counters, (Counter){slot, is_live_at_an_exit(function, region, slot), false});
+    }
+    return counters;
+}
+
+static Span loop_span(const Loop *loop) {
+    return loop->statement->span;
+}
+
+static noreturn void fail_trapped(const Path *path) {
+    Function *function = path->frame->function;
+    const Loop *loop = path->at->origin->loop;
+    Counters counters = find_counters(function, path->at->origin->region);
+    Buffer state = {0};
+    const Slots *live = live_slots(function, path->at);
+    FOR_EACH(slot, *live) {
+        Value value = path_slots(path)[*slot];
+        if (*slot < function->temporaries || !value.bits || is_counter(&counters, *slot)) continue;
+        buffer_format(&state, "%s%s = %s", state.length ? ", " : "", local_at(function, *slot)->name,
+                      value_brief(value));
+    }
+    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, loop_span(loop), "this `while` loop can never end");
+    problem->label = state.length ? text_format("there is no way out once %s", buffer_text(&state))
+                                  : "there is no way out";
+    fail_with(problem);
+}
+
+static noreturn void fail_unsettled(const Loop *loop, const char *label) {
+    Diagnostic *problem = diagnostic_new(SEVERITY_LIMIT, loop_span(loop),
+                                         "this `while` loop does not settle within the limit on its work");
+    problem->label = label;
+    fail_with(problem);
+}
+
+typedef struct Sighting {
+    const Instruction *at;
+    uint64_t draws;
+    Slots watched;
+    Values values;
+} Sighting;
+
+static Sighting *sight(const Run *run, const Path *path) {
+    Function *function = path->frame->function;
+    Sighting *sighting = NEW(Sighting);
+    *sighting = (Sighting){.at = path->at, .draws = draws_made(run->machine)};
+    Counters counters = find_counters(function, path->at->origin->region);
+    const Slots *live = live_slots(function, path->at);
+    FOR_EACH(slot, *live) {
+        if (*slot == path->at->a || is_counter(&counters, *slot)) continue;
+        PUSH(sighting->watched, *slot);
+        PUSH(sighting->values, path_slots(path)[*slot]);
+    }
+    return sighting;
+}
+
+static bool is_seen_again(const Run *run, const Path *path, const Sighting *sighting) {
+    if (!sighting || sighting->at != path->at || sighting->draws != draws_made(run->machine)) return false;
+    for (size_t i = 0; i < sighting->watched.count; i++)
+        if (!value_same(path_slots(path)[sighting->watched.items[i]], sighting->values.items[i])) return false;
+    return true;
+}
+
+bool go_round_again(Run *run, Path *path, Laps *laps) {
+    enum { UNWATCHED_LAPS = 1 << 8 };
+    const Instruction *at = path->at;
+    if (run->exploration && run->exploration->is_witness) fail_trapped(path);
+    if (++laps->count >= UNWATCHED_LAPS) {
+        if (is_seen_again(run, path, laps->sighting)) fail_trapped(path);
+        if ((laps->count & (laps->count - 1)) == 0) laps->sighting = sight(run, path);
+        if (laps->count > MAX_LAPS)
+            fail_unsettled(at->origin->loop, text_format("it was still going after %d passes", MAX_LAPS));
+    }
+    if (at->a != NO_SLOT) path_slots(path)[at->a] = small_value(value_small(path_slots(path)[at->a]) + 1);
+    run->machine->work++;
+    path->at += at->jump;
+    return true;
+}
+
+// Moves what the path has counted into `amounts`.
+static void take_counts(Exploration *exploration, Path *path) {
+    int64_t *amount = exploration->amounts;
+    FOR_EACH(counter, exploration->counters) {
+        if (counter->is_spoilt) continue;
+        Value *count = &path->slots[counter->slot];
+        if (!value_is_small(*count) && (counter->is_read_after || value_kind(*count) != KIND_NUMBER))
+            exploration->is_spoilt = counter->is_spoilt = true;
+        else if (counter->is_read_after)
+            *amount++ = value_small(*count);
+        *count = small_value(0);
+    }
+}
+
+bool step_within_region(Run *run, Path *path) {
+    Exploration *exploration = run->exploration;
+    if (exploration->is_witness) return false;
+    if (is_effect(path->at)) {
+        require_every_path(path->at);
+        return false;
+    }
+    take_counts(exploration, path);
+    chain_step(exploration->chain, region_state(&exploration->states, path), exploration->amounts, path->chance);
+    return true;
+}
+
+void drop_within_region(Run *run, Path *path) {
+    Exploration *exploration = run->exploration;
+    memset(exploration->amounts, 0, exploration->counters.count * sizeof(int64_t));
+    *states_draft(&exploration->states, 1) = small_value(DROPPED);
+    chain_step(exploration->chain, states_number(&exploration->states, 1), exploration->amounts, path->chance);
+}
+
+bool leave_region(Run *run, Path *path) {
+    if (run->exploration) return !step_within_region(run, path);
+    path->at++;
+    return true;
+}
+
+// False for the state of paths that were dropped.
+static bool resume(Exploration *exploration, const States *states, size_t state, Chance chance, Path *path) {
+    const Value *values = states_at(states, state);
+    if (value_small(values[0]) == DROPPED) return false;
+    Level *level = exploration->level;
+    *path = (Path){&exploration->run->root, NULL, level->slots, level->room, chance, true};
+    region_resume(path, values);
+    // A counter that is dead on the way out may be missing from the state.
+    FOR_EACH(counter, exploration->counters)
+        if (states == &exploration->states && !counter->is_spoilt) path->slots[counter->slot] = small_value(0);
+    return true;
+}
+
+static double explore(void *context, Chain *chain, size_t state) {
+    Exploration *exploration = context;
+    Run *run = exploration->run;
+    Path path;
+    if (exploration->is_spoilt || !resume(exploration, &exploration->states, state, CERTAIN, &path) ||
+        path.at->opcode == DO_LEAVE)
+        return 0;
+    double outer_error = run->error;
+    run->error = 0;
+    run->exploration = exploration;
+    exploration->chain = chain;
+    follow(run, &path);
+    run->exploration = NULL;
+    double error = run->error;
+    run->error = outer_error;
+    return error;
+}
+
+static void arrive(void *context, size_t exit, const int64_t *counts, Chance chance) {
+    Exploration *exploration = context;
+    Path path;
+    if (exploration->is_spoilt || !resume(exploration, &exploration->states, exit, chance, &path)) return;
+    FOR_EACH(counter, exploration->counters)
+        if (counter->is_read_after && !counter->is_spoilt) path.slots[counter->slot] = number_of_int(*counts++);
+    path.has_waited = false;
+    follow(exploration->run, &path);
+}
+
+static ChainResult walk_from(Exploration *exploration, const Station *station) {
+    Walk walk = {.context = exploration, .explore = explore, .arrive = arrive};
+    FOR_EACH(counter, exploration->counters) walk.counter_count += counter->is_read_after && !counter->is_spoilt;
+    Chain *chain = chain_new(&walk);
+    for (size_t state = 0; state < station->states.starts.count; state++) {
+        Path path;
+        resume(exploration, &station->states, state, ledger_chance(station->chances, state), &path);
+        take_counts(exploration, &path);
+        chain_start(chain, region_state(&exploration->states, &path), exploration->amounts, path.chance);
+    }
+    return chain_solve(chain, exploration->run->error > 0);
+}
+
+void solve_region(Run *run, const Station *station) {
+    const Loop *region = station->at->origin->region;
+    Exploration exploration = {.run = run, .counters = find_counters(run->root.function, region)};
+    exploration.amounts = NEW_ARRAY(int64_t, exploration.counters.count + 1);
+    exploration.level = level_take(run->machine, run->root.end);
+    run->has_forked = true;
+    ChainResult result;
+    do {
+        exploration.is_spoilt = false;
+        states_clear(&exploration.states);
+        result = walk_from(&exploration, station);
+    } while (exploration.is_spoilt);
+
+    if (result.verdict == CHAIN_UNSETTLED)
+        fail_unsettled(region, text_format("%.2g%% of it was still unfinished", 100 * result.unfinished));
+    if (result.verdict == CHAIN_TRAPPED) {
+        exploration.is_witness = true;
+        explore(&exploration, NULL, result.trapped_state);
+    }
+    run->error += result.error;
+    run->is_partial |= result.is_partial;
+    level_release(run->machine);
+}

@@ -1,0 +1,79 @@
+#include "eval/machine/machine.h"
+
+#include <sys/resource.h>
+
+#include "eval/machine/memo.h"
+#include "support/limits.h"
+
+// The lowest address that recursion may reach, with room left for GMP, which takes its temporary
+// space from the stack.
+static uintptr_t find_stack_floor(void) {
+    const rlim_t most = (rlim_t)256 << 20;
+    struct rlimit limit;
+    rlim_t size = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < most ? limit.rlim_cur : most;
+    // Under `ulimit -v`, the stack must fit in what the heap leaves.
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 8 < size) size = limit.rlim_cur / 8;
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)(size / 4 * 3);
+}
+
+Machine *machine_new(const RunOptions *options, const Vocabulary *vocabulary, Settings settings) {
+    static uint64_t machines;
+    Machine *machine = NEW(Machine);
+    *machine = (Machine){.serial = ++machines,
+                         .settings = settings,
+                         .options = options,
+                         .vocabulary = vocabulary,
+                         .memo = memo_new(),
+                         .stack_floor = find_stack_floor()};
+    return machine;
+}
+
+static noreturn void fail_too_deep(void) {
+    fail_limit("calls and rolls are nested past the limit of %d deep, or of the stack", MAX_CALL_DEPTH);
+}
+
+void require_stack(const Machine *machine) {
+    if ((uintptr_t)__builtin_frame_address(0) < machine->stack_floor) fail_too_deep();
+}
+
+// Every call and fork takes a level, so only a new one can be deeper than any before it.
+Level *level_new(Machine *machine) {
+    enum { LEVELS_PER_CALL = 3 };
+    require_stack(machine);
+    if (machine->levels.count >= (size_t)LEVELS_PER_CALL * MAX_CALL_DEPTH) fail_too_deep();
+    Level *level = NEW(Level);
+    PUSH(machine->levels, level);
+    return level;
+}
+
+const Settings *settings_for(const Machine *machine, const Function *function) {
+    static const Settings defaults = DEFAULT_SETTINGS;
+    return function->is_library ? &defaults : &machine->settings;
+}
+
+static bool is_users(Span span) {
+    return span.source && !span.source->is_library;
+}
+
+// Notes one place on the way out: the first in the user's own text is the one to mark.
+static void pass_through(Diagnostic *diagnostic, const Instruction *at, const Function *callee) {
+    if (!at) return;
+    Span span = at->origin->span;
+    if (is_users(diagnostic->span) && callee)
+        PUSH(diagnostic->calls, (Remark){span, callee->signature->form});
+    else if (!is_users(diagnostic->span) && span.source)
+        diagnostic->span = span;
+}
+
+void machine_locate(Diagnostic *diagnostic, void *machine) {
+    if (diagnostic->calls.count || diagnostic->severity == SEVERITY_INTERRUPT) return;
+    const Function *callee = NULL;
+    for (const Run *run = ((Machine *)machine)->run; run; run = run->outer) {
+        const Instruction *at = run->at;
+        for (const Frame *frame = run->frame; frame; frame = frame->caller) {
+            pass_through(diagnostic, at, callee);
+            callee = at && frame->function->signature ? frame->function : NULL;
+            at = frame->call;
+        }
+    }
+}

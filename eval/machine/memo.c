@@ -1,0 +1,129 @@
+#include "eval/machine/memo.h"
+
+#include <string.h>
+
+enum {
+    MOST_CALLS = 1 << 21,
+    MOST_BULK = 1 << 26, // limbs
+    RECENT_OPERATIONS = 1 << 10,
+    OPERATIONS_BEFORE_KEEPING = 16, // a one-liner does not pay for the table
+    OPERATION_BULK = 1 << 13,
+    ANY_DEPTH = -1,
+};
+
+typedef struct {
+    const Function *function;
+    const Settings *settings;
+    int64_t only_at; // the caller's depth, or ANY_DEPTH
+    int64_t height;  // how much deeper than the caller it goes
+    Value result;
+    Value inputs[];
+} Known;
+
+typedef struct {
+    int opcode;
+    Value a, b, result;
+} Operation;
+
+struct Memo {
+    Index numbers;
+    LIST(const Known *) calls;
+    double bulk;
+    bool has_met_limit;
+    Operation *operations;
+    size_t operations_seen;
+};
+
+Memo *memo_new(void) {
+    return NEW(Memo);
+}
+
+static double bulk_of(Value value) {
+    if (value_kind(value) == KIND_SEQUENCE) return as_sequence(value)->count;
+    return value_kind(value) == KIND_DIE && !value_is_deferred(value) ? die_bulk(as_die(value)) : 0;
+}
+
+static uint64_t call_hash(const CallKey *key) {
+    return hash_mix(values_hash(key->inputs, key->count), (uintptr_t)key->function);
+}
+
+static const Known *find(Memo *memo, const CallKey *key, Probe *probe, int64_t only_at) {
+    while (index_next(&memo->numbers, probe)) {
+        const Known *known = memo->calls.items[probe->entry];
+        if (known->function == key->function && known->only_at == only_at &&
+ known->settings == key->settings &&
+            values_same(known->inputs, key->inputs, key->count))
+            return known;
+    }
+    return NULL;
+}
+
+Value memo_recall(Machine *machine, const CallKey *key) {
+    Memo *memo = machine->memo;
+    if (!key->function->results_kept || !memo->calls.count) return NO_VALUE;
+    uint64_t hash = call_hash(key);
+    Probe probe = index_probe(&memo->numbers, hash + (uint64_t)ANY_DEPTH);
+    const Known *known = find(memo, key, &probe, ANY_DEPTH);
+    if (known && known->height && key->depth + known->height > machine->settings.maximum_depth)
+        known = NULL;
+    if (!known && memo->has_met_limit) {
+        probe = index_probe(&memo->numbers, hash + (uint64_t)key->depth);
+        known = find(memo, key, &probe, key->depth);
+    }
+    if (!known) return NO_VALUE;
+    key->function->results_reused++;
+    if (key->depth + known->height > machine->deepest) machine->deepest = key->depth + known->height;
+    return known->result;
+}
+
+// A function whose results are seldom asked for again must work harder to be remembered.
+static bool is_worth_keeping(const Function *function, Value result, uint64_t work) {
+    enum { TRIAL = 1 << 12, SOME_WORK = 8, MUCH_WORK = 2000 };
+    if (function->results_kept > TRIAL + 8 * function->results_reused) return work >= MUCH_WORK;
+    return work >= SOME_WORK || value_kind(result) == KIND_DIE;
+}
+
+void memo_keep(Machine *machine, const CallKey *key, Value result, uint64_t work) {
+    if (!is_worth_keeping(key->function, result, work)) return;
+    Memo *memo = machine->memo;
+    if (memo->calls.count >= MOST_CALLS || memo->bulk > MOST_BULK) *memo = (Memo){0};
+    int64_t height = machine->deepest - key->depth;
+    bool has_met_limit = height && machine->deepest > machine->settings.maximum_depth;
+    Known *known = allocate(1, sizeof(Known) + key->count * sizeof(Value));
+    *known = (Known){key->function, key->settings, has_met_limit ? key->depth : ANY_DEPTH, height, result};
+    memcpy(known->inputs, key->inputs, key->count * sizeof(Value));
+
+    Probe probe = index_probe(&memo->numbers, call_hash(key) + (uint64_t)known->only_at);
+    if (find(memo, key, &probe, known->only_at)) return;
+    PUSH(memo->calls, known);
+    index_add(&memo->numbers, &probe);
+    memo->has_met_limit |= has_met_limit;
+    memo->bulk += bulk_of(result);
+    for (size_t i = 0; i < key->count; i++) memo->bulk += bulk_of(key->inputs[i]);
+    key->function->results_kept++;
+}
+
+static Operation *operation_for(Memo *memo, int opcode, Value a, Value b) {
+    uint64_t hash = (uint64_t)opcode;
+    hash = hash_mix(hash, value_kind(a) == KIND_DIE ? (uint64_t)a.bits : value_hash(a));
+    hash = hash_mix(hash, value_kind(b) == KIND_DIE ? (uint64_t)b.bits : value_hash(b));
+    return &memo->operations[(hash >> 16) % RECENT_OPERATIONS];
+}
+
+static bool is_same_operand(Value a, Value b) {
+    return a.bits == b.bits || (value_kind(a) != KIND_DIE && value_same(a, b));
+}
+
+Value memo_recall_operation(Memo *memo, int opcode, Value a, Value b) {
+    if (!memo->operations) return NO_VALUE;
+    const Operation *known = operation_for(memo, opcode, a, b);
+    bool is_same = known->opcode == opcode && is_same_operand(known->a, a) && is_same_operand(known->b, b);
+    return is_same ? known->result : NO_VALUE;
+}
+
+void memo_keep_operation(Memo *memo, int opcode, Value a, Value b, Value result) {
+    if (++memo->operations_seen < OPERATIONS_BEFORE_KEEPING) return;
+    if (bulk_of(a) + bulk_of(b) + bulk_of(result) > OPERATION_BULK) return;
+    if (!memo->operations) memo->operations = NEW_ARRAY(Operation, RECENT_OPERATIONS);
+    *operation_for(memo, opcode, a, b) = (Operation){opcode, a, b, result};
+}

@@ -1,0 +1,218 @@
+#include "eval/machine/outputs.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "eval/machine/draw.h"
+#include "eval/machine/memo.h"
+#include "eval/machine/stations.h"
+#include "eval/machine/survey.h"
+#include "eval/number.h"
+#include "eval/operators.h"
+#include "eval/pools.h"
+
+void fail_partly_reached(const Instruction *instruction) {
+    bool is_output = instruction->opcode == DO_OUTPUT;
+    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, instruction->origin->statement->span,
+                                         "only some results of the rolls reach this `%s`", is_output ? "output" : "set");
+    if (is_output) {
+        diagnostic_help(problem, "to show every case, set a variable in each branch and put it out afterwards",
+                        "if X > 3 { Y: X } else { Y: 0 }\noutput Y");
+        diagnostic_help(problem, "to show only these cases, rescaled, use `given`", "given X > 3\noutput X");
+    }
+    fail_with(problem);
+}
+
+void fail_varying_name(const Instruction *output) {
+    fail_at(output->origin->span, "the name or `at` of this output depends on a roll, so it has no one value");
+}
+
+void require_every_path(const Instruction *instruction) {
+    if (instruction->opcode == DO_OUTPUT || instruction->opcode == DO_SET) fail_partly_reached(instruction);
+}
+
+Output output_named(const Instruction *instruction, Value at, Value name, size_t number) {
+    const Statement *statement = instruction->origin->statement;
+    at = value_summed(at);
+    if (at.bits && value_kind(at) != KIND_NUMBER && value_kind(at) != KIND_TEXT)
+        fail_at(statement->at->span, "`at` needs a number or a text, and this is %s", kind_name(at));
+    if (name.bits && value_kind(name) != KIND_TEXT) {
+        Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, statement->name->span,
+                                             "a name must be a text, and this is %s", kind_name(name));
+        bool is_variable = statement->name->kind == EXPR_VARIABLE;
+        diagnostic_help(problem, "put it in quotes",
+                        text_format(is_variable ? "named \"[%s]\"" : "named \"%s\"", span_text(statement->name->span)));
+        fail_with(problem);
+    }
+    Output output = {.name = name.bits ? as_text(name)->text : statement->shown, .at = at};
+    // The points of a series are held together by their name.
+    if (!output.name && at.bits) output.name = span_text(statement->value->span);
+    output.is_numbered = !output.name;
+    if (output.is_numbered) output.name = text_format("output %zu", number);
+    return output;
+}
+
+Value output_die(Value value) {
+    return value_kind(value) == KIND_SEQUENCE ? value_die(value) : value;
+}
+
+static double doubt_within(Value value) {
+    if (value_kind(value) == KIND_NUMBER) return number_doubt(value);
+    double doubt = 0;
+    for (size_t i = 0; value_kind(value) == KIND_RECORD && i < as_record(value)->shape->count; i++)
+        doubt = fmax(doubt, doubt_within(as_record(value)->fields[i]));
+    return doubt;
+}
+
+// An outcome that is itself approximate makes the output so.
+static void carry_doubt(Output *output) {
+    Faces faces = output->faces;
+    double doubt = 0;
+    for (size_t i = 0; faces.labels && i < faces.dist->count; i++) doubt = fmax(doubt, doubt_within(faces_outcome(faces, i)));
+    if (doubt <= faces.dist->error) return;
+    Dist *doubted = NEW(Dist);
+    *doubted = *faces.dist;
+    doubted->error = doubt;
+    output->faces.dist = doubted;
+}
+
+static void add_output(Run *run, const Instruction *instruction, const Value *operands, Value shown) {
+    Results *results = run->machine->results;
+    Output output = output_named(instruction, operands[1], operands[2], results->outputs.count + 1);
+    output.faces = die_faces(as_die(value_as_die(output_die(shown))));
+    output.is_plain = !value_holds_dice(output_die(shown));
+    carry_doubt(&output);
+    PUSH(results->outputs, output);
+    run->outputs->last = shown;
+}
+
+static void print_value(Machine *machine, Value value) {
+    machine->prints++;
+    if (!machine->is_quiet && machine->options->print) machine->options->print(value_text(value));
+}
+
+// What was remembered may rest on the settings and functions as they were.
+static void forget_results(Run *run, const Path *path) {
+    if (run->machine->drawing) settle_recipes(run->machine, path->slots, path->frame->end);
+    run->machine->memo = memo_new();
+}
+
+static const char *text_setting(const Instruction *instruction, Value value) {
+    if (value_kind(value) != KIND_TEXT)
+        fail_at(instruction->origin->span, "this setting needs a text in quotes, not %s", kind_name(value));
+    return as_text(value)->text;
+}
+
+static bool is_lowest_first(const Instruction *instruction, Value value) {
+    const char *order = text_setting(instruction, value);
+    if (strcmp(order, "lowest first") != 0 && strcmp(order, "highest first") != 0)
+        fail_at(instruction->origin->span, "the position order is \"highest first\" or \"lowest first\"");
+    return *order == 'l';
+}
+
+static void change_setting(Run *run, const Path *path, Value value) {
+    const Instruction *instruction = path->at;
+    const Expr *name_written = instruction->origin->statement->name;
+    const char *name = name_written->text.count ? name_written->text.items->text : "";
+    Machine *machine = run->machine;
+    Settings settings = machine->settings;
+    if (strcmp(name, "position order") == 0) {
+        settings.lowest_first = is_lowest_first(instruction, value);
+    } else if (strcmp(name, "explode depth") == 0) {
+        settings.explode_depth = whole_number(value, "a depth");
+    } else if (strcmp(name, "maximum function depth") == 0) {
+        settings.maximum_depth = whole_number(value, "a depth");
+    } else if (strcmp(name, "title") == 0) {
+        machine->results->title = text_setting(instruction, value);
+    } else if (strcmp(name, "x label") == 0) {
+        machine->results->x_label = text_setting(instruction, value);
+    } else if (strcmp(name, "y label") == 0) {
+        machine->results->y_label = text_setting(instruction, value);
+    } else {
+        Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, name_written->span, "there is no setting \"%s\"", name);
+        diagnostic_help(problem, "the settings are \"position order\", \"explode depth\", \"maximum function depth\", "
+                        "\"title\", \"x label\" and \"y label\"", NULL);
+        fail_with(problem);
+    }
+    if (!settings_same(machine->settings, settings))
+        forget_results(run, path);
+    machine->settings = settings;
+}
+
+static void define(Run *run, const Path *path) {
+    Function *function = path->at->function;
+    Binding *binding = function->binding;
+    if (binding->current != function && binding->was_called) forget_results(run, path);
+    binding->current = function;
+}
+
+static void keep_world(Run *run, const Path *path) {
+    World world = {.chance = {nat_copy(path->chance.weight), nat_copy(path->chance.total)}};
+    for (int32_t i = 0; i < path->at->count; i++) PUSH(world.variables, path->slots[path->at->a + i]);
+    PUSH(run->outputs->worlds.each, world);
+}
+
+static void gather(Outputs *outputs, const Path *path) {
+    const Instruction *instruction = path->at;
+    const Value *operands = path->slots + instruction->a;
+    operand(path, instruction->a);
+    size_t count = (size_t)instruction->count;
+    if (!outputs->paths++) memcpy(outputs->first, operands, count * sizeof(Value));
+    outputs->has_varied |= !value_same(outputs->first[0], operands[0]);
+    if (!values_same(outputs->first + 1, operands + 1, count - 1)) fail_varying_name(instruction);
+    if (instruction->opcode != DO_SET)
+        blend_add(&outputs->blend, output_die(operands[0]), path->chance);
+    else if (outputs->has_varied)
+        fail_at(instruction->origin->span, "a setting cannot depend on a roll");
+}
+
+bool take_effect(Run *run, Path *path) {
+    const Instruction *instruction = path->at;
+    Outputs *outputs = run->outputs;
+    bool is_together = path->has_waited;
+    if (outputs && waits_first(run, path)) return false;
+    if (instruction->opcode == DO_HALT) {
+        run->has_ended = true;
+        if (outputs->survey) survey_end_of_run(outputs->survey); else keep_world(run, path);
+        return false;
+    }
+    if (is_together && instruction->count) gather(outputs, path);
+
+    const Value *operands = path_slots(path) + (instruction->count ? instruction->a : 0);
+    if (instruction->opcode == DO_DEFINE)
+        define(run, path);
+    else if (instruction->opcode == DO_SET)
+        change_setting(run, path, operand(path, instruction->a));
+    else if (instruction->opcode == DO_PRINT && !is_together)
+        print_value(run->machine, operand(path, instruction->a));
+    else if (instruction->opcode == DO_OUTPUT && outputs->survey)
+        survey_output(outputs->survey, run, instruction, operands);
+    else if (instruction->opcode == DO_OUTPUT && !is_together)
+        add_output(run, instruction, operands, operands[0]);
+    path->at++;
+    return true;
+}
+
+void begin_effect(Run *run, bool is_shared) {
+    if (!is_shared) require_every_path(run->at);
+    Outputs *outputs = run->outputs;
+    outputs->paths = 0;
+    outputs->has_varied = false;
+    outputs->blend = (Blend){0};
+}
+
+void end_effect(Run *run, const Instruction *instruction) {
+    if (instruction->opcode != DO_OUTPUT && instruction->opcode != DO_PRINT) return;
+    Outputs *outputs = run->outputs;
+    run->at = instruction;
+    Value shown = outputs->first[0];
+    // What no roll has touched keeps its kind, and its exactness.
+    if (outputs->has_varied || run->is_partial) {
+        blend_doubt(&outputs->blend, run->error, run->is_partial);
+        shown = die_of_faces(blend_finish(&outputs->blend), NO_VALUE);
+    }
+    if (instruction->opcode == DO_OUTPUT)
+        add_output(run, instruction, outputs->first, shown);
+    else
+        print_value(run->machine, shown);
+}

@@ -1,0 +1,214 @@
+#include "eval/machine/survey.h"
+
+#include <string.h>
+
+#include "eval/machine/draw.h"
+#include "eval/machine/forks.h"
+#include "eval/machine/program.h"
+#include "eval/parcel.h"
+#include "support/limits.h"
+#include "support/workers.h"
+
+static Count *count_for(Survey *survey, size_t number, const Instruction *instruction, Value at, Value name) {
+    if (number == survey->counts.count) {
+        if (survey->is_complete) fail_partly_reached(instruction);
+        PUSH(survey->counts, (Count){.instruction = instruction, .at = at, .name = name});
+    }
+    Count *count = &survey->counts.items[number];
+    if (count->instruction != instruction) fail_partly_reached(instruction);
+    if (!value_same(count->at, at) || !value_same(count->name, name)) fail_varying_name(instruction);
+    return count;
+}
+
+static void count_outcome(Count *count, Value outcome, uint64_t times) {
+    *states_draft(&count->outcomes, 1) = outcome;
+    size_t number = states_number(&count->outcomes, 1);
+    if (number == count->counts.count) PUSH(count->counts, 0);
+    count->counts.items[number] += times;
+}
+
+static void add_throw(Machine *machine, const Count *count, size_t number, Value shown) {
+    Throw *throw = &machine->drawing->throw;
+    throw->result = draw(machine, shown);
+    Output output = output_named(count->instruction, count->at, count->name, number);
+    throw->name = output.name;
+    throw->at = output.at;
+    PUSH(machine->results->throws, *throw);
+    *throw = (Throw){.roll = throw->roll};
+}
+
+void survey_output(Survey *survey, Run *run, const Instruction *instruction, const Value *operands) {
+    Machine *machine = run->machine;
+    Count *count = count_for(survey, survey->next++, instruction, operands[1], operands[2]);
+    Value shown = output_die(operands[0]);
+    if (machine->drawing->shows_dice) {
+        add_throw(machine, count, survey->next, shown);
+    } else if (!run->has_rolled && !value_holds_dice(shown)) {
+        count->plain = shown;
+    } else {
+        for (uint64_t copy = 0; copy < machine->drawing->copies; copy++) {
+            checkpoint();
+            Value outcome = draw(machine, shown);
+            if (outcome.bits) count_outcome(count, outcome, 1);
+        }
+    }
+}
+
+void survey_end_of_run(Survey *survey) {
+    if (survey->next < survey->counts.count) fail_partly_reached(survey->counts.items[survey->next].instruction);
+    survey->is_complete = true;
+}
+
+typedef struct {
+    Machine *machine;
+    Function *program;
+    const Bindings *bindings;
+    const Worlds *start;
+    Settings settings;
+    LIST(Function *) defined; // each binding's function at the start
+    Survey survey;
+    const Instruction *refusal;
+    uint64_t batches;
+    size_t workers;
+} Poll;
+
+static const World *draw_world(Machine *machine, const Worlds *worlds) {
+    if (worlds->each.count == 1) return worlds->each.items;
+    Blend blend = {0};
+    for (size_t i = 0; i < worlds->each.count; i++)
+        blend_add(&blend, small_value((int64_t)i), worlds->each.items[i].chance);
+    Faces faces = blend_finish(&blend);
+    return &worlds->each.items[sampler_draw(sampler_new(faces.dist), &machine->drawing->random)];
+}
+
+// Runs the program from its start, as `copies` runs. True if any reached the end.
+static bool run_copies(Poll *poll, uint64_t copies) {
+    Machine *machine = poll->machine;
+    if (!settings_same(machine->settings, poll->settings)) machine->memo = memo_new();
+    machine->settings = poll->settings;
+    for (size_t i = 0; i < poll->defined.count; i++) {
+        Binding *binding = poll->bindings->bindings.items[i];
+        if (binding->candidates.count > 1) machine->memo = memo_new();
+        binding->current = poll->defined.items[i];
+    }
+    machine->drawing->copies = copies;
+    poll->survey.next = 0;
+    Outputs outputs = {.survey = &poll->survey};
+    Run run;
+    begin_program(&run, machine, poll->program, &outputs, poll->start);
+    follow_world(&run, draw_world(machine, poll->start));
+    machine->run = NULL;
+    machine->is_quiet = true;
+    if (run.refusal) poll->refusal = run.refusal;
+    return run.has_ended;
+}
+
+static void roll_program(Poll *poll) {
+    enum { MOST_TRIES = 1000000 };
+    Machine *machine = poll->machine;
+    machine->drawing->random = random_start(machine->options->seed, 0);
+    for (uint64_t roll = 1; roll <= machine->options->runs; roll++) {
+        size_t throws = machine->results->throws.count;
+        for (int tries = 0;; tries++) {
+            if (tries == MOST_TRIES) fail_never_holds(poll->refusal);
+            machine->results->throws.count = throws;
+            machine->drawing->throw = (Throw){.roll = roll};
+            // Each roll is its own story, so it may take any outputs that it comes to.
+            poll->survey = (Survey){0};
+            if (run_copies(poll, 1)) break;
+        }
+    }
+}
+
+// Each batch has a stream of its own, so the counts do not depend on who runs it.
+static void run_batches(void *context, size_t worker) {
+    Poll *poll = context;
+    const RunOptions *options = poll->machine->options;
+    poll->machine->is_quiet |= worker > 0;
+    for (uint64_t batch = worker; batch < poll->batches; batch += poll->workers) {
+        uint64_t runs = options->runs / poll->batches + (batch < options->runs % poll->batches);
+        poll->machine->drawing->random = random_start(options->seed, batch);
+        if (poll->start->each.count == 1)
+            run_copies(poll, runs);
+        else
+            while (runs--) run_copies(poll, 1);
+    }
+}
+
+static Value address_of(const Poll *poll, const Instruction *instruction) {
+    return instruction ? small_value(instruction - poll->program->code.items) : NO_VALUE;
+}
+
+static void pack_counts(void *context, Buffer *parcel) {
+    const Poll *poll = context;
+    const Instruction *cut_short = poll->machine->cut_short;
+    // Only the user's code is cut short, and that was compiled before the workers started.
+    buffer_add_bytes(parcel, (const char *)&cut_short, sizeof(const Instruction *));
+    parcel_put(parcel, small_value(poll->survey.is_complete));
+    parcel_put(parcel, small_value((int64_t)poll->survey.counts.count));
+    FOR_EACH(count, poll->survey.counts) {
+        Value head[] = {address_of(poll, count->instruction), count->at, count->name,
+                        small_value((int64_t)count->counts.count)};
+        for (size_t i = 0; i < COUNT_OF(head); i++) parcel_put(parcel, head[i]);
+        for (size_t i = 0; i < count->counts.count; i++) {
+            parcel_put(parcel, *states_at(&count->outcomes, i));
+            parcel_put(parcel, small_value((int64_t)count->counts.items[i]));
+        }
+    }
+}
+
+static void unpack_counts(void *context, const char *parcel) {
+    Poll *poll = context;
+    if (!poll->machine->cut_short) memcpy(&poll->machine->cut_short, parcel, sizeof(const Instruction *));
+    parcel += sizeof(const Instruction *);
+    bool is_complete = value_small(parcel_take(&parcel));
+    size_t outputs = (size_t)value_small(parcel_take(&parcel));
+    for (size_t number = 0; number < outputs; number++) {
+        const Instruction *instruction = poll->program->code.items + value_small(parcel_take(&parcel));
+        Value at = parcel_take(&parcel), name = parcel_take(&parcel);
+        Count *count = count_for(&poll->survey, number, instruction, at, name);
+        for (int64_t left = value_small(parcel_take(&parcel)); left; left--) {
+            Value outcome = parcel_take(&parcel);
+            count_outcome(count, outcome, (uint64_t)value_small(parcel_take(&parcel)));
+        }
+    }
+    poll->survey.next = outputs;
+    if (is_complete) survey_end_of_run(&poll->survey);
+}
+
+static Output estimate(const Count *count, size_t number) {
+    Output output = output_named(count->instruction, count->at, count->name, number);
+    output.is_plain = count->plain.bits != 0;
+    FOR_EACH(times, count->counts) output.runs += *times;
+    Blend blend = {0};
+    Nat total = nat_of(output.runs);
+    for (size_t i = 0; i < count->counts.count; i++)
+        blend_add(&blend, *states_at(&count->outcomes, i), (Chance){nat_of(count->counts.items[i]), total});
+    output.faces = output.is_plain ? faces_of_value(count->plain) : blend_finish(&blend);
+    return output;
+}
+
+static void simulate_program(Poll *poll) {
+    enum { SMALLEST_BATCH = 2000, MOST_BATCHES = 64 };
+    Results *results = poll->machine->results;
+    poll->batches = poll->machine->options->runs / SMALLEST_BATCH + 1;
+    if (poll->batches > MOST_BATCHES) poll->batches = MOST_BATCHES;
+    poll->workers = core_count() < poll->batches ? core_count() : poll->batches;
+    share_work(&(Work){poll, poll->workers, run_batches, pack_counts, unpack_counts});
+    if (!poll->survey.is_complete)
+        fail_at(poll->refusal->origin->span, "no run got past this, so there is nothing to estimate from");
+    FOR_EACH(count, poll->survey.counts) {
+        Output output = estimate(count, results->outputs.count + 1);
+        PUSH(results->outputs, output);
+    }
+}
+
+void survey_program(Machine *machine, Function *program, const Bindings *bindings, const Worlds *start) {
+    Poll poll = {.machine = machine, .program = program, .bindings = bindings, .start = start, .settings = machine->settings};
+    FOR_EACH(binding, bindings->bindings) PUSH(poll.defined, (*binding)->current);
+    start_drawing(machine);
+    if (machine->options->mode == MODE_ROLL)
+        roll_program(&poll);
+    else
+        simulate_program(&poll);
+}

@@ -1,0 +1,229 @@
+#include "eval/session.h"
+
+#include "eval/dist/policy.h"
+#include "eval/machine/program.h"
+#include "eval/machine/survey.h"
+#include "eval/standard.h"
+
+// Past this bound, a run is done again with more bits and a longer tail.
+#define LARGEST_ERROR 1e-15
+enum { MOST_RERUNS = 3 };
+
+// Everything that a run may change, apart from the bindings, so that a copy can undo the run.
+typedef struct {
+    Symbols names; // of the variables in each world
+    Worlds worlds;
+    Settings settings;
+    Vocabulary vocabulary;
+} Environment;
+
+struct Session {
+    Environment environment;
+    Bindings bindings;
+    Symbols fixed;
+};
+
+Session *session_new(void) {
+    Session *session = NEW(Session);
+    session->environment.settings = DEFAULT_SETTINGS;
+    session->environment.vocabulary.standard = standard_signatures;
+    PUSH(session->environment.worlds.each, (World){.chance = CERTAIN});
+    return session;
+}
+
+// The worlds must be the environment's own, since they are changed.
+static void set_variable(Environment *environment, Symbol name, Value value) {
+    size_t place = 0;
+    while (place < environment->names.count && environment->names.items[place] != name) place++;
+    if (place == environment->names.count) PUSH(environment->names, name);
+    FOR_EACH(world, environment->worlds.each) {
+        while (world->variables.count <= place) PUSH(world->variables, NO_VALUE);
+        world->variables.items[place] = value;
+    }
+}
+
+void session_fix(Session *session, Symbol name, Value value) {
+    set_variable(&session->environment, name, value);
+    PUSH(session->fixed, name);
+}
+
+static bool is_set_somewhere(const Environment *environment, size_t place) {
+    FOR_EACH(world, environment->worlds.each)
+        if (world->variables.items[place].bits) return true;
+    return false;
+}
+
+static Vocabulary vocabulary_of(const Session *session) {
+    const Environment *environment = &session->environment;
+    Vocabulary vocabulary = {.standard = standard_signatures, .functions = session_functions(session)};
+    for (size_t i = 0; i < environment->names.count; i++)
+        if (is_set_somewhere(environment, i)) PUSH(vocabulary.variables, environment->names.items[i]);
+    FOR_EACH(file, environment->vocabulary.files) PUSH(vocabulary.files, *file);
+    return vocabulary;
+}
+
+typedef struct {
+    Session *session;
+    const Source *const *sources;
+    size_t source_count;
+    const RunOptions *options;
+    Results results;
+    LIST(Function *) defined; // each binding's function at the start
+    Environment after;
+    Value last;
+} Job;
+
+static void restore_bindings(const Job *job) {
+    const Bindings *bindings = &job->session->bindings;
+    for (size_t i = 0; i < bindings->bindings.count; i++)
+        bindings->bindings.items[i]->current = i < job->defined.count ? job->defined.items[i] : NULL;
+}
+
+static bool is_too_rough(const Results *results, size_t first) {
+    for (size_t i = first; i < results->outputs.count; i++)
+        if (results->outputs.items[i].faces.dist->error > LARGEST_ERROR) return true;
+    return false;
+}
+
+static Machine *start_machine(Job *job) {
+    Machine *machine = machine_new(job->options, &job->after.vocabulary, job->session->environment.settings);
+    machine->results = &job->results;
+    failure_locate_with(machine_locate, machine);
+    return machine;
+}
+
+static void keep_outcome(Job *job, const Machine *machine, const Function *program, const Outputs *outputs) {
+    job->last = outputs->last;
+    if (!job->options->is_continued) return;
+    job->after.settings = machine->settings;
+    job->after.worlds = outputs->worlds;
+    job->after.names = (Symbols){0};
+    for (size_t i = 0; i < outputs->worlds.each.items->variables.count; i++)
+        PUSH(job->after.names, program->locals.items[i].name);
+    if (outputs->last.bits) set_variable(&job->after, symbol_of("_"), outputs->last);
+    if (job->after.worlds.each.count > 1) return;
+    job->after.worlds.each.items->chance = CERTAIN;
+    if (!job->after.worlds.is_partial) job->after.worlds.error = 0;
+}
+
+static const Machine *run_exactly(Job *job, Function *program) {
+    size_t first = job->results.outputs.count;
+    for (int reruns = 0;; reruns++) {
+        Machine *machine = start_machine(job);
+        machine->is_quiet = reruns > 0;
+        Outputs outputs = {0};
+        run_program(machine, program, &job->session->environment.worlds, &outputs);
+        if (reruns == MOST_RERUNS || !is_too_rough(&job->results, first)) {
+            keep_outcome(job, machine, program, &outputs);
+            return machine;
+        }
+        job->results.outputs.count = first;
+        restore_bindings(job);
+        policy.bits *= 2;
+        policy.cutoff *= policy.cutoff;
+    }
+}
+
+static void add_depth_notice(Results *results, const Machine *machine) {
+    Diagnostic *notice = diagnostic_new(SEVERITY_NOTICE, machine->cut_short->origin->span,
+                                        "a call went past the maximum function depth, so a result is cut short");
+    notice->label = "this gave the empty die";
+    diagnostic_help(notice, "allow more depth, or use `while`, which has no limit",
+                    text_format("set \"maximum function depth\" to %lld",
+                                2 * (long long)(machine->settings.maximum_depth > 0 ? machine->settings.maximum_depth : 5)));
+    PUSH(results->notices, notice);
+}
+
+static void run_job(void *context) {
+    Job *job = context;
+    Session *session = job->session;
+    job->after.vocabulary = vocabulary_of(session);
+    Block block = {0};
+    for (size_t i = 0; i < job->source_count; i++) {
+        Block part = parse_source(job->sources[i], &job->after.vocabulary, &job->results.notices);
+        FOR_EACH(statement, part) PUSH(block, *statement);
+    }
+    Surroundings surroundings = {&session->bindings, session->environment.names, session->fixed,
+                                 job->options->is_continued};
+    Function *program = compile_program(block, &surroundings);
+    link_program(program, &session->bindings);
+
+    const Machine *machine = NULL;
+    if (job->options->mode == MODE_EXACT) {
+        machine = run_exactly(job, program);
+    } else {
+        Machine *drawing = start_machine(job);
+        survey_program(drawing, program, &session->bindings, &session->environment.worlds);
+        machine = drawing;
+    }
+    if (machine->cut_short) add_depth_notice(&job->results, machine);
+}
+
+static Diagnostic *attempt_job(Job *job) {
+    Session *session = job->session;
+    policy = DEFAULT_POLICY;
+    policy.plain = job->options->plain;
+    policy.exact = job->options->exact;
+    job->after = session->environment;
+    FOR_EACH(binding, session->bindings.bindings) PUSH(job->defined, (*binding)->current);
+
+    Diagnostic *failure = attempt(run_job, job);
+    if (failure || !job->options->is_continued || job->options->mode != MODE_EXACT)
+        restore_bindings(job);
+    else
+        session->environment = job->after;
+    FOR_EACH(binding, session->bindings.bindings) {
+        (*binding)->candidates = (__typeof__((*binding)->candidates)){0};
+        if ((*binding)->current) PUSH((*binding)->candidates, (*binding)->current);
+    }
+    return failure;
+}
+
+Diagnostic *session_run(Session *session, const Source *const *sources, size_t count,
+                        const RunOptions *options, Results *results) {
+    Job job = {.session = session, .sources = sources, .source_count = count, .options = options, .results = *results};
+    Diagnostic *failure = attempt_job(&job);
+    if (failure) {
+        job.results.outputs.count = results->outputs.count;
+        job.results.throws.count = results->throws.count;
+    }
+    *results = job.results;
+    return failure;
+}
+
+Value session_evaluate(Session *session, const Source *source) {
+    Job job = {.session = session, .sources = &source, .source_count = 1, .options = &(RunOptions){0}};
+    Diagnostic *failure = attempt_job(&job);
+    if (failure) fail_with(failure);
+    if (job.results.outputs.count != 1)
+        fail_at((Span){source, 0, (uint32_t)source->length}, "this must be one expression");
+    return job.last;
+}
+
+static Variable variable_at(const Environment *environment, size_t place) {
+    const Worlds *worlds = &environment->worlds;
+    Variable variable = {environment->names.items[place], worlds->each.items->variables.items[place], false};
+    FOR_EACH(world, worlds->each) variable.is_rolled |= !value_same(world->variables.items[place], variable.value);
+    if (!variable.is_rolled) return variable;
+    Blend blend = {0};
+    FOR_EACH(world, worlds->each)
+        if (world->variables.items[place].bits)
+            blend_add(&blend, output_die(world->variables.items[place]), world->chance);
+    blend_doubt(&blend, worlds->error, worlds->is_partial);
+    variable.value = die_of_faces(blend_finish(&blend), NO_VALUE);
+    return variable;
+}
+
+Variables session_variables(const Session *session) {
+    Variables variables = {0};
+    for (size_t i = 0; i < session->environment.names.count; i++)
+        if (is_set_somewhere(&session->environment, i)) PUSH(variables, variable_at(&session->environment, i));
+    return variables;
+}
+
+Signatures session_functions(const Session *session) {
+    Signatures signatures = {0};
+    FOR_EACH(binding, session->bindings.bindings)
+        if ((*binding)->current) PUSH(signatures, (*binding)->current->signature);
+    return signatures;
+}
