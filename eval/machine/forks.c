@@ -171,7 +171,7 @@ bool test_condition(Run *run, Path *path) {
         Value verdict = draw(run->machine, condition);
         return verdict.bits ? decide(run, path, verdict) : refuse(run, path);
     }
-    if (run->hiding) stop_hiding(run);
+    if (run->hiding) stop_hiding();
     if (waits_first(run, path)) return false;
     fork_over_outcomes(run, path, condition, path->frame->base + (size_t)path->at->a,
                        proceed_from_condition);

@@ -1,9 +1,84 @@
+// Arguments that are rolled only as far as the function looks at them.
+//
+// The body is handed a hidden value in place of each roll or number. A question about it, such as
+// `ROLL >= 8` or `1@ROLL`, forks the path over just the answers, and at each station the path
+// forgets what will not be asked again, so that paths merge. An ordinary function thus runs as a
+// dynamic programme over the faces or the positions.
+//
+// What will be asked is learnt by watching. A few probes, single paths on made-up rolls, note the
+// latest time of each question. If the real pass then asks for something later than was noted, it
+// turns into more probes and is done again, so the notes can cost time but never change an answer.
 #ifndef EVAL_MACHINE_HIDDEN_H
 #define EVAL_MACHINE_HIDDEN_H
+
+#include "eval/dist/reveal.h"
 #include "eval/machine/memo.h"
+#include "eval/machine/stations.h"
+
+typedef struct {
+    Object head;
+    size_t secret;
+    bool ascending; // the order of a roll's elements
+} Hidden;
+
+// The latest time at which each face or position is asked about; NULL if never.
+typedef struct {
+    const Clock **latest;
+    int32_t first, end; // all that are asked about lie between
+} Needs;
+
+typedef struct {
+    size_t parameter;
+    bool is_number;
+    Pool pool;
+    int32_t size;
+    Reveal *reveal;
+    Hidden handles[2]; // descending and ascending
+    Needs faces, positions;
+    unsigned exposures; // how often a probe needed all of it
+    struct Question *last_question;
+} Secret;
+
+// A path's slots begin with the state of the question in progress, and a Sight for each secret.
+enum { STEP_SLOT, PARTIAL_SLOT, LEFT_SLOT, FIRST_SIGHT_SLOT };
+
+struct Hiding {
+    LIST(Secret *) secrets;
+    double cases;         // how many plain listing would run
+    double branches_left; // before plain listing is the better bet
+    bool is_probing;
+    size_t probe_steps;
+    Random random;
+    uint64_t lessons;               // how often the needs have changed
+    const Clock *latest_forgetting; // in this pass
+    Clock now;
+};
+
+static inline bool is_probing(const Run *run) {
+    return run->hiding && run->hiding->is_probing;
+}
+
+// A call with fewer cases than this is listed. At 0, as in tests, hiding is never given up for cost.
+extern double fewest_cases_to_hide;
+
+// NO_VALUE if plain listing is to be used instead.
+Value evaluate_with_hiding(Machine *machine, const CallKey *call);
+noreturn void stop_hiding(void);
+
 typedef enum { NOTHING_HIDDEN, GOES_ON, STOPS } Progress;
-static inline bool is_probing(const Run *run) { (void)run; return false; }
-static inline Progress look_at_hidden(Run *run, Path *path) { (void)run; (void)path; return NOTHING_HIDDEN; }
-static inline void stop_hiding(Run *run) { (void)run; }
-static inline Value evaluate_with_hiding(Machine *m, const CallKey *c) { (void)m; (void)c; return NO_VALUE; }
+
+// Takes the path's instruction, or a step toward it, if it involves a hidden value.
+Progress look_at_hidden(Run *run, Path *path);
+
+// A time within an instruction: which of its questions, and how far into that.
+typedef struct {
+    int64_t question, step, detail;
+} Moment;
+
+// Notes that a face or position is asked about. `hiding->now` holds the instruction's clock.
+void note_need(Hiding *hiding, Needs *needs, int32_t item, Moment moment);
+
+// Forgets what it can and waits at a station, unless the path has just done so.
+bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret);
+
 #endif

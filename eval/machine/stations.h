@@ -24,7 +24,7 @@ typedef struct Station {
     States states;
     Ledger *chances;
     size_t arrivals;
-    const struct Horizon *horizon; // what can still be asked of hidden rolls
+    struct Horizon *horizon; // what can still be asked of hidden rolls
 } Station;
 
 // The station for paths at this time and place.

@@ -1,0 +1,189 @@
+// Turns each instruction on a hidden value into the least question that serves it.
+#include <string.h>
+
+#include "eval/machine/calls.h"
+#include "eval/machine/questions.h"
+#include "eval/operators.h"
+#include "support/limits.h"
+
+// The numbers of an instruction's questions: first each operand that must be known in full, then
+// each that is summed, and last the instruction's own.
+enum { EXPOSING = 0, SUMMING = 1 << 20, ASKING = 2 << 20 };
+
+static bool is_hidden(Value value) {
+    return value_kind(value) == KIND_HIDDEN;
+}
+
+static bool is_hidden_roll(const Run *run, Value value) {
+    return is_hidden(value) && !secret_of(run, value)->is_number;
+}
+
+static bool is_hidden_number(const Run *run, Value value) {
+    return is_hidden(value) && secret_of(run, value)->is_number;
+}
+
+static Progress complete(Path *path, Value result) {
+    if (!result.bits) return STOPS;
+    path->slots[LEFT_SLOT] = NO_VALUE;
+    path_slots(path)[path->at++->to] = result;
+    return GOES_ON;
+}
+
+// Puts a roll's sum where the instruction will find it when it is taken again.
+static Progress sum_into(Run *run, Path *path, Value hidden, size_t slot, int64_t number) {
+    Value sum = ask_sum(run, path, hidden, NO_VALUE, number);
+    if (!sum.bits) return STOPS;
+    path->slots[slot] = sum;
+    return GOES_ON;
+}
+
+static Progress look_at_operator(Run *run, Path *path, Value a, Value b) {
+    Operator op = (Operator)path->at->opcode;
+    if (is_comparison(op) && is_hidden(a) && value_is_small(b))
+        return complete(path, ask_comparison(run, path, a, op, value_small(b), ASKING));
+    if (is_comparison(op) && is_hidden(b) && value_is_small(a))
+        return complete(path, ask_comparison(run, path, b, mirrored(op), value_small(a), ASKING));
+    if (is_hidden_number(run, a)) return expose(run, path, a, EXPOSING);
+    if (is_hidden_number(run, b)) return expose(run, path, b, EXPOSING + 1);
+    if (is_comparison(op) && value_kind(a) != KIND_DIE && value_kind(b) != KIND_DIE)
+        return expose(run, path, is_hidden(a) ? a : b, ASKING);
+
+    if (is_hidden(a) && !path->slots[LEFT_SLOT].bits) return sum_into(run, path, a, LEFT_SLOT, SUMMING);
+    if (is_hidden(a)) a = path->slots[LEFT_SLOT];
+    if (is_hidden(b)) b = ask_sum(run, path, b, NO_VALUE, SUMMING + 1);
+    return b.bits ? complete(path, operate(path->at, a, b, run->settings)) : STOPS;
+}
+
+static Progress look_at_next(Run *run, Path *path, Value roll) {
+    const Instruction *at = path->at;
+    int64_t done = value_small(path_slots(path)[at->b]);
+    if (done == secret_of(run, roll)->size) {
+        path->at++;
+        return GOES_ON;
+    }
+    Value element = ask_sum(run, path, roll, small_value(done + 1), ASKING);
+    if (!element.bits) return STOPS;
+    path_slots(path)[at->to] = element;
+    path_slots(path)[at->b] = small_value(done + 1);
+    path->at += at->jump;
+    return GOES_ON;
+}
+
+static bool are_small_numbers(Value values) {
+    if (value_kind(values) != KIND_SEQUENCE) return value_is_small(values);
+    FOR_EACH(value, *as_sequence(values))
+        if (!value_is_small(*value)) return false;
+    return true;
+}
+
+// NOTHING_HIDDEN if the built-in needs more than one of the questions.
+static Progress look_at_builtin(Run *run, Path *path, Asks asks, const Value *arguments) {
+    if (asks == ASKS_COUNT && is_hidden(arguments[1]) && are_small_numbers(arguments[0]))
+        return complete(path, ask_count(run, path, arguments[1], arguments[0], ASKING));
+    if (asks == ASKS_CONTAINS && value_is_small(arguments[1])) {
+        Value count = ask_count(run, path, arguments[0], arguments[1], ASKING);
+        return complete(path, count.bits ? small_value(value_small(count) > 0) : NO_VALUE);
+    }
+    if (asks != ASKS_SORTED && asks != ASKS_REVERSED) return NOTHING_HIDDEN;
+    bool ascending = asks == ASKS_SORTED ? settings_for(run->machine, path->frame->function)->lowest_first
+                                         : !as_hidden(arguments[0])->ascending;
+    return complete(path, object_value(&secret_of(run, arguments[0])->handles[ascending]));
+}
+
+static const Frame *frame_for(const Path *path, Function *callee) {
+    Frame *caller = (Frame *)path->frame;
+    FOR_EACH(known, caller->callees)
+        if ((*known)->call == path->at) return *known;
+    Frame *frame = NEW(Frame);
+    *frame = (Frame){.function = callee,
+                     .caller = caller,
+                     .call = path->at,
+                     .base = caller->end,
+                     .end = caller->end + slot_count(callee),
+                     .depth = caller->depth + (callee->binding != NULL)};
+    PUSH(caller->callees, frame);
+    return frame;
+}
+
+// Has the callee go on along this path, so that its questions fork and merge with the caller's.
+static Progress enter_callee(Run *run, Path *path, const CallKey *call) {
+    enum { DEEPEST_FRAME = 1 << 14 };
+    if (!enter_depth(run, call->function, path->frame->depth)) return complete(path, die_empty());
+    const Frame *frame = frame_for(path, call->function);
+    // Calls on a path are not remembered, so they count against hiding.
+    if (--run->hiding->branches_left < 0 || frame->end > DEEPEST_FRAME) stop_hiding();
+    if (path->room < frame->end) {
+        path->slots = memcpy(NEW_ARRAY(Value, frame->end), path->slots, frame->base * sizeof(Value));
+        path->room = frame->end;
+    }
+    path->frame = frame;
+    path->at = call->function->code.items;
+    place_inputs(call, path_slots(path));
+    return GOES_ON;
+}
+
+static Progress look_at_call(Run *run, Path *path) {
+    const Instruction *at = path->at;
+    Function *callee = callee_at(run, path);
+    const Value *slots = path_slots(path);
+    const Slots *outer = &at->site->outer;
+    size_t arguments = (size_t)at->count, count = arguments + outer->count;
+    Value roll = NO_VALUE;
+    for (size_t i = 0; i < count; i++) {
+        Value input = slots[i < arguments ? at->a + (Slot)i : outer->items[i - arguments]];
+        if (is_hidden_number(run, input)) return expose(run, path, input, EXPOSING + (int64_t)i);
+        if (is_hidden(input)) roll = input;
+    }
+    if (!roll.bits) return NOTHING_HIDDEN;
+    for (size_t i = 0; i < arguments; i++) {
+        ParameterType type = callee->signature->parameters.items[i].type;
+        size_t slot = path->frame->base + (size_t)at->a + i;
+        if (is_hidden(path->slots[slot]) && type != TYPE_SEQUENCE && type != TYPE_ANY)
+            return sum_into(run, path, path->slots[slot], slot, SUMMING + (int64_t)i);
+    }
+    if (callee->builtin) {
+        Progress progress = look_at_builtin(run, path, callee->builtin->asks, slots + at->a);
+        return progress == NOTHING_HIDDEN ? expose(run, path, roll, ASKING) : progress;
+    }
+    Value *inputs = NEW_ARRAY(Value, count);
+    CallKey call = {.function = callee, .inputs = inputs, .count = gather_inputs(run, path, callee, inputs)};
+    if (callee->has_chance || callee->has_print || needs_expanding(&call)) return expose(run, path, roll, ASKING);
+    return enter_callee(run, path, &call);
+}
+
+// NOTHING_HIDDEN if the instruction needs the whole roll.
+static Progress look_at_roll(Run *run, Path *path, Value roll) {
+    const Instruction *at = path->at;
+    switch (at->opcode) {
+    case DO_NEXT: return look_at_next(run, path, roll);
+    case DO_LENGTH: return complete(path, small_value(secret_of(run, roll)->size));
+    case DO_SEQUENCE: return at->count == 1 ? complete(path, roll) : NOTHING_HIDDEN;
+    case DO_RESULT: return sum_into(run, path, roll, path->frame->base + (size_t)at->a, SUMMING);
+    case DO_NEGATE:
+    case DO_NOT: {
+        Value sum = ask_sum(run, path, roll, NO_VALUE, SUMMING);
+        return sum.bits ? complete(path, operate(at, sum, NO_VALUE, run->settings)) : STOPS;
+    }
+    default: return NOTHING_HIDDEN;
+    }
+}
+
+Progress look_at_hidden(Run *run, Path *path) {
+    const Instruction *at = path->at;
+    if (at->opcode == DO_CALL) return look_at_call(run, path);
+    if (at->opcode == DO_RESULT && path->frame->caller) return NOTHING_HIDDEN;
+    const Value *slots = path_slots(path);
+    Value a = at->count ? slots[at->a] : NO_VALUE, b = at->b == NO_SLOT ? NO_VALUE : slots[at->b];
+    if (at->opcode < DO_DICE) {
+        if (!is_hidden(a) && !is_hidden(b)) return NOTHING_HIDDEN;
+        a = operand(path, at->a);
+        return look_at_operator(run, path, a, right_operand(path));
+    }
+    if (at->opcode == DO_AT && is_hidden_roll(run, b) && are_small_numbers(a))
+        return complete(path, ask_sum(run, path, b, a, ASKING));
+    Progress progress = is_hidden_roll(run, a) ? look_at_roll(run, path, a) : NOTHING_HIDDEN;
+    if (progress != NOTHING_HIDDEN) return progress;
+    for (int32_t i = 0; i < at->count; i++)
+        if (is_hidden(slots[at->a + i])) return expose(run, path, slots[at->a + i], EXPOSING + i);
+    return is_hidden(b) ? expose(run, path, b, EXPOSING + at->count) : NOTHING_HIDDEN;
+}

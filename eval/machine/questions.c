@@ -1,0 +1,311 @@
+#include "eval/machine/questions.h"
+
+#include "eval/machine/forks.h"
+#include "eval/number.h"
+#include "eval/sequences.h"
+#include "support/limits.h"
+
+// A count is a sum over faces of a factor times the number of dice below that face.
+typedef struct {
+    int32_t face;
+    int64_t factor;
+} Cut;
+
+// The last question of many parts that was put to a secret, worked out once for all paths.
+typedef struct Question {
+    Value about;
+    bool is_count, ascending;
+    LIST(Cut) cuts;
+    Keeps keeps;
+    Clock noted_at;
+} Question;
+
+static Value *sight_slot(const Path *path, Value hidden) {
+    return &path->slots[FIRST_SIGHT_SLOT + as_hidden(hidden)->secret];
+}
+
+static Sight sight_of(const Path *path, Value hidden) {
+    return (Sight)value_small(*sight_slot(path, hidden));
+}
+
+static void count_probe_step(Hiding *hiding) {
+    enum { MOST_PROBE_STEPS = 20000 };
+    if (++hiding->probe_steps > MOST_PROBE_STEPS) fail("enough has been learnt for now");
+}
+
+// Learns how many dice lie below `face`. True if this path goes on, as a probe does.
+static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
+    Hiding *hiding = run->hiding;
+    Secret *secret = secret_of(run, hidden);
+    if (hiding->is_probing) {
+        count_probe_step(hiding);
+        *sight_slot(path, hidden) = small_value(reveal_guess(secret->reveal, sight_of(path, hidden), face, &hiding->random));
+        return true;
+    }
+    const Split *split = reveal_split(secret->reveal, sight_of(path, hidden), face);
+    if (!secret->is_number) hiding->branches_left -= (double)split->count;
+    if (hiding->branches_left < 0 || reveal_sight_count(secret->reveal) > MAX_STATES) stop_hiding();
+    Fork fork;
+    fork_begin(&fork, run, path, split->total, true);
+    for (size_t i = 0; i < split->count; i++) {
+        Path *branch = fork_branch(&fork, split->weights[i]);
+        *sight_slot(branch, hidden) = small_value(split->sights[i]);
+        follow(run, branch);
+    }
+    fork_end(&fork);
+    return false;
+}
+
+static bool pause_and_split(Run *run, Path *path, Value hidden, int32_t face, Moment moment, Value partial) {
+    path->slots[STEP_SLOT] = small_value(moment.step);
+    path->slots[PARTIAL_SLOT] = partial;
+    return !waits_to_reveal(run, path, moment, secret_of(run, hidden)) && split_at(run, path, hidden, face);
+}
+
+static bool is_under_way(const Path *path) {
+    return path->slots[STEP_SLOT].bits;
+}
+
+static Value answer(Path *path, Value value) {
+    path->slots[STEP_SLOT] = path->slots[PARTIAL_SLOT] = NO_VALUE;
+    return value;
+}
+
+// Reads the clock, and tells whether the question's needs have yet to be noted at this time.
+static bool must_note(Run *run, const Path *path, Question *question, int64_t number) {
+    Clock *now = &run->hiding->now;
+    clock_read(now, path, false);
+    if (!question) return true;
+    PUSH(*now, number);
+    bool is_new = clock_order(&question->noted_at, now) != 0;
+    if (is_new) question->noted_at = *clock_copy(now);
+    now->count--;
+    return is_new;
+}
+
+static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count, Question *question, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    int32_t faces = reveal_face_count(secret->reveal);
+    if (!is_under_way(path) && !secret->is_number && must_note(run, path, question, number))
+        for (size_t i = 0; i < count; i++)
+            if (cuts[i].face > 0 && cuts[i].face < faces)
+                note_need(run->hiding, &secret->faces, cuts[i].face, (Moment){number, (int64_t)i, 0});
+
+    size_t step = (size_t)value_small(path->slots[STEP_SLOT]);
+    int64_t sum = value_small(path->slots[PARTIAL_SLOT]);
+    while (step < count) {
+        Cut cut = cuts[step];
+        int32_t below = secret->size;
+        if (cut.face < faces) {
+            Stretch stretch = stretch_at_face(secret->reveal, sight_of(path, hidden), cut.face);
+            below = stretch.first_position;
+            if (stretch.first_face < cut.face && below < stretch.end_position) {
+                if (!pause_and_split(run, path, hidden, cut.face, (Moment){number, (int64_t)step, 0}, small_value(sum)))
+                    return NO_VALUE;
+                continue;
+            }
+        }
+        sum += cut.factor * below;
+        step++;
+    }
+    return answer(path, small_value(sum));
+}
+
+Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit, int64_t number) {
+    const Reveal *reveal = secret_of(run, hidden)->reveal;
+    int64_t below = 0, equal = 0, above = 0;
+    small_apply(op, -1, 0, &below);
+    small_apply(op, 0, 0, &equal);
+    small_apply(op, 1, 0, &above);
+    Cut cuts[3];
+    size_t count = 0;
+    int32_t first = reveal_rank(reveal, limit), end = reveal_rank(reveal, limit + 1);
+    if (first == end) equal = above;
+    if (below != equal) cuts[count++] = (Cut){first, below - equal};
+    if (equal != above) cuts[count++] = (Cut){end, equal - above};
+    cuts[count++] = (Cut){reveal_face_count(reveal), above};
+    return count_by_cuts(run, path, hidden, cuts, count, NULL, number);
+}
+
+// The question as it was last put, or NULL and a fresh one in its place.
+static Question *recall_question(Secret *secret, Value about, bool is_count, bool ascending) {
+    Question *last = secret->last_question;
+    if (last && last->is_count == is_count && last->ascending == ascending && value_same(last->about, about))
+        return last;
+    secret->last_question = NEW(Question);
+    *secret->last_question = (Question){.about = about, .is_count = is_count, .ascending = ascending};
+    return NULL;
+}
+
+static void add_cut(Question *question, int32_t face, int64_t factor) {
+    size_t at = question->cuts.count;
+    while (at && question->cuts.items[at - 1].face > face) at--;
+    if (at && question->cuts.items[at - 1].face == face)
+        question->cuts.items[at - 1].factor += factor;
+    else
+        PUSH(question->cuts, (Cut){face, factor});
+}
+
+static void find_cuts(Question *question, const Reveal *reveal) {
+    const Sequence *values = as_sequence(sequence_sorted(as_sequence(question->about), true));
+    FOR_EACH(value, *values) {
+        int32_t first = reveal_rank(reveal, value_small(*value));
+        if (first == reveal_rank(reveal, value_small(*value) + 1)) continue;
+        add_cut(question, first, -1);
+        add_cut(question, first + 1, 1);
+    }
+    size_t kept = 0;
+    FOR_EACH(cut, question->cuts)
+        if (cut->factor) question->cuts.items[kept++] = *cut;
+    question->cuts.count = kept;
+}
+
+Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    if (value_is_small(values)) return ask_comparison(run, path, hidden, OP_EQUAL, value_small(values), number);
+    if (!recall_question(secret, values, true, false)) find_cuts(secret->last_question, secret->reveal);
+    Question *question = secret->last_question;
+    return count_by_cuts(run, path, hidden, question->cuts.items, question->cuts.count, question, number);
+}
+
+// Positions are taken from the nearer end of the pool, and `step` counts them from there.
+typedef struct {
+    const Kept *runs;
+    size_t count;
+    int32_t size;
+    bool from_top;
+} Sweep;
+
+static int32_t step_of(const Sweep *sweep, int64_t position) {
+    return (int32_t)(sweep->from_top ? sweep->size - 1 - position : position);
+}
+
+// The first wanted step at or after `step`; the pool's size if there is none.
+static int32_t next_wanted(const Sweep *sweep, int32_t step) {
+    for (size_t i = 0; i < sweep->count; i++) {
+        Kept run = sweep->runs[sweep->from_top ? sweep->count - 1 - i : i];
+        int32_t first = step_of(sweep, sweep->from_top ? run.first + run.count - 1 : run.first);
+        if (step < first + run.count) return step > first ? step : first;
+    }
+    return sweep->size;
+}
+
+// How many times the positions from `first` up to `end` are counted.
+static int64_t times_kept(const Sweep *sweep, int64_t first, int64_t end) {
+    int64_t times = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        Kept run = sweep->runs[i];
+        int64_t from = run.first > first ? run.first : first;
+        int64_t to = run.first + run.count < end ? run.first + run.count : end;
+        if (from < to) times += (to - from) * run.times;
+    }
+    return times;
+}
+
+// One face is peeled off at a time, from the side that the position touches, if it does.
+static int32_t face_to_split_at(Stretch stretch, int32_t position, bool from_top) {
+    bool is_top = position == stretch.end_position - 1, is_bottom = position == stretch.first_position;
+    if (is_top != is_bottom) from_top = is_top;
+    if (is_top && is_bottom) from_top = stretch.first_face == 0;
+    return from_top ? stretch.end_face - 1 : stretch.first_face + 1;
+}
+
+static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep, Question *question, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    if (!is_under_way(path) && must_note(run, path, question, number))
+        for (int32_t step = next_wanted(sweep, 0); step < sweep->size; step = next_wanted(sweep, step + 1))
+            note_need(run->hiding, &secret->positions, step_of(sweep, step), (Moment){number, step, INT64_MAX});
+
+    int32_t step = (int32_t)value_small(path->slots[STEP_SLOT]);
+    Value sum = is_under_way(path) ? path->slots[PARTIAL_SLOT] : small_value(0);
+    while ((step = next_wanted(sweep, step)) < sweep->size) {
+        int32_t position = step_of(sweep, step);
+        Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), position);
+        int32_t width = stretch.end_face - stretch.first_face;
+        if (width > 1) {
+            if (!pause_and_split(run, path, hidden, face_to_split_at(stretch, position, sweep->from_top), (Moment){number, step, -width}, sum))
+                return NO_VALUE;
+            continue;
+        }
+        int32_t first = sweep->from_top ? stretch.first_position : position;
+        int32_t end = sweep->from_top ? position + 1 : stretch.end_position;
+        Value face = small_value(reveal_face(secret->reveal, stretch.first_face));
+        sum = number_apply(OP_ADD, sum, number_apply(OP_MULTIPLY, face, small_value(times_kept(sweep, first, end))));
+        step += end - first;
+    }
+    return answer(path, sum);
+}
+
+Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    bool ascending = as_hidden(hidden)->ascending;
+    Kept one = {0, secret->size, 1};
+    Sweep sweep = {&one, 1, secret->size, true};
+    Question *question = NULL;
+    if (value_is_small(selector)) {
+        int64_t place = value_small(selector);
+        if (place < 1 || place > secret->size) return small_value(0);
+        one = (Kept){ascending ? place - 1 : secret->size - place, 1, 1};
+    } else {
+        if (!recall_question(secret, selector, false, ascending) && selector.bits)
+            secret->last_question->keeps = keeps_of(selector, secret->size, !ascending);
+        question = secret->last_question;
+        if (selector.bits) sweep = (Sweep){question->keeps.items, question->keeps.count, secret->size, true};
+        if (!sweep.count) return small_value(0);
+    }
+    Kept last = sweep.runs[sweep.count - 1];
+    sweep.from_top = secret->size - (last.first + last.count) <= sweep.runs[0].first;
+    return sum_by_sweep(run, path, hidden, &sweep, question, number);
+}
+
+static void replace(Path *path, const Secret *secret, bool ascending, Value value) {
+    for (size_t i = 0; i < path->frame->end; i++)
+        if (path->slots[i].object == &secret->handles[ascending].head) path->slots[i] = value;
+}
+
+static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    if (waits_to_reveal(run, path, (Moment){number, 0, 0}, secret)) return STOPS;
+    Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), 0);
+    const Dist *die = secret->pool.dice->die;
+    bool ascending = as_hidden(hidden)->ascending;
+    if (run->hiding->is_probing) {
+        count_probe_step(run->hiding);
+        uint64_t face = random_below(&run->hiding->random, (uint64_t)(stretch.end_face - stretch.first_face));
+        replace(path, secret, ascending, small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
+        return GOES_ON;
+    }
+    Fork fork;
+    fork_begin(&fork, run, path, reveal_weight(secret->reveal, 0, stretch.first_face, stretch.end_face), true);
+    for (size_t face = (size_t)stretch.first_face; face < (size_t)stretch.end_face; face++) {
+        Path *branch = fork_branch(&fork, dist_weight(die, face));
+        replace(branch, secret, ascending, small_value(dist_outcome(die, face)));
+        follow(run, branch);
+    }
+    fork_end(&fork);
+    return STOPS;
+}
+
+static Progress expose_roll(Run *run, Path *path, Value hidden, int64_t number) {
+    Secret *secret = secret_of(run, hidden);
+    path->has_waited = false;
+    clock_read(&run->hiding->now, path, false);
+    for (int32_t position = 0; position < secret->size; position++)
+        note_need(run->hiding, &secret->positions, position, (Moment){number, 0, 0});
+    Sequence *roll = sequence_new((size_t)secret->size);
+    for (int32_t position = 0; position < secret->size;) {
+        Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), position);
+        if (stretch.end_face - stretch.first_face == 1)
+            roll->items[position++] = small_value(reveal_face(secret->reveal, stretch.first_face));
+        else if (!split_at(run, path, hidden, (stretch.first_face + stretch.end_face) / 2))
+            return STOPS;
+    }
+    secret->exposures += run->hiding->is_probing;
+    replace(path, secret, true, object_value(roll));
+    replace(path, secret, false, sequence_reversed(roll));
+    return GOES_ON;
+}
+
+Progress expose(Run *run, Path *path, Value hidden, int64_t number) {
+    return (secret_of(run, hidden)->is_number ? expose_number : expose_roll)(run, path, hidden, number);
+}

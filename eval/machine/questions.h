@@ -1,0 +1,31 @@
+// The questions that a hidden value can answer without being rolled in full.
+//
+// Each returns the answer, or NO_VALUE if the path has forked or gone to wait. A branch comes back
+// to the same instruction, and the question goes on from the step that the path's slots record.
+// `number` tells the questions of one instruction apart, and rises from each to the next.
+#ifndef EVAL_MACHINE_QUESTIONS_H
+#define EVAL_MACHINE_QUESTIONS_H
+
+#include "eval/machine/hidden.h"
+
+static inline const Hidden *as_hidden(Value value) {
+    return (const Hidden *)value.object;
+}
+
+static inline Secret *secret_of(const Run *run, Value hidden) {
+    return run->hiding->secrets.items[as_hidden(hidden)->secret];
+}
+
+// How many of the dice compare so with `limit`. A hidden number is one die.
+Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit, int64_t number);
+
+// How many dice match one of the values, which are all small numbers.
+Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number);
+
+// The sum of the dice at the positions that `selector` names, or of all if it is NO_VALUE.
+Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number);
+
+// Rolls it in full, and puts the number or sequence in its place in every slot.
+Progress expose(Run *run, Path *path, Value hidden, int64_t number);
+
+#endif
