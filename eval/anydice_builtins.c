@@ -17,7 +17,7 @@ static Value absolute(const Call *call) {
 
 static int64_t occurrences(const Sequence *sequence, Value wanted) {
     int64_t count = 0;
-    FOR_EACH(item, *sequence)
+    FOR_EACH (item, *sequence)
         count += value_is_small(*item) && value_is_small(wanted) ? item->bits == wanted.bits
                                                                  : value_order(*item, wanted) == 0;
     return count;
@@ -25,7 +25,8 @@ static int64_t occurrences(const Sequence *sequence, Value wanted) {
 
 static Value count_in(const Call *call) {
     int64_t count = 0;
-    FOR_EACH(wanted, *as_sequence(call->arguments[0])) count += occurrences(as_sequence(call->arguments[1]), *wanted);
+    FOR_EACH (wanted, *as_sequence(call->arguments[0]))
+        count += occurrences(as_sequence(call->arguments[1]), *wanted);
     return small_value(count);
 }
 
@@ -49,7 +50,8 @@ static size_t first_not_below(const Sequence *sorted, Value value, int bias) {
 static int64_t times_wanted(void *context, int64_t outcome) {
     const Counting *counting = context;
     Value face = die_pool_face(counting->dice, outcome);
-    return (int64_t)(first_not_below(counting->wanted, face, 1) - first_not_below(counting->wanted, face, 0));
+    return (int64_t)(first_not_below(counting->wanted, face, 1) -
+                     first_not_below(counting->wanted, face, 0));
 }
 
 static Value count_in_pool(Value wanted, Value pool) {
@@ -60,7 +62,8 @@ static Value count_in_pool(Value wanted, Value pool) {
 }
 
 static Value count_in_dice(const Call *call) {
-    return is_die(call->arguments[0]) ? NO_VALUE : count_in_pool(call->arguments[0], call->arguments[1]);
+    return is_die(call->arguments[0]) ? NO_VALUE
+                                      : count_in_pool(call->arguments[0], call->arguments[1]);
 }
 
 static Value contains(const Call *call) {
@@ -100,17 +103,21 @@ static Keeps keeps_at(Side end, Value wanted, int64_t size, const Settings *sett
 // The arguments after the first are sorted rolls.
 static Value keep_rolled(const Call *call, Side end, size_t pools) {
     Value all = sequence_sorted(as_sequence(sequence_join(call->arguments + 1, pools)), true);
-    return sequence_kept(as_sequence(all), keeps_at(end, call->arguments[0], as_sequence(all)->count, call->settings));
+    return sequence_kept(as_sequence(all), keeps_at(end, call->arguments[0],
+                                                    as_sequence(all)->count, call->settings));
 }
 
 static Value keep_dice(const Call *call, Side end, size_t pools) {
     if (is_die(call->arguments[0])) return NO_VALUE;
     Value all = call->arguments[1];
     for (size_t i = 1; i <= pools; i++) {
-        if (!is_die(call->arguments[i]) || (pools > 1 && as_die(call->arguments[i])->form == DIE_HAND)) return NO_VALUE;
+        if (!is_die(call->arguments[i]) ||
+            (pools > 1 && as_die(call->arguments[i])->form == DIE_HAND))
+            return NO_VALUE;
         if (i > 1) all = pool_join(as_die(all), as_die(call->arguments[i]));
     }
-    return pool_kept(as_die(all), keeps_at(end, call->arguments[0], die_size(as_die(all)), call->settings));
+    return pool_kept(as_die(all),
+                     keeps_at(end, call->arguments[0], die_size(as_die(all)), call->settings));
 }
 
 #define KEEPER(name, end, pools)                                                                   \
@@ -158,17 +165,22 @@ static const Builtin builtins[] = {
      .summary = "1 if the number is in the sequence or the roll, and otherwise 0.",
      .example = "chance of [2d6 contains 6]", .result = "11/36"},
     {"count VALUES:s in SEQUENCE:s", count_in, count_in_dice, .asks = ASKS_COUNT,
-     .summary = "How many elements or dice match one of the values. A value listed twice counts twice.",
+     .summary =
+         "How many elements or dice match one of the values. A value listed twice counts twice.",
      .example = "mean of [count {5, 6} in 6d6]", .result = "2"},
     {"explode DIE:p", explode,
-     .summary = "On its highest outcome the die is rolled again and added, up to \"explode depth\" times. A pool explodes as one total.",
+     .summary = "On its highest outcome the die is rolled again and added, up to \"explode depth\" "
+                "times. A pool explodes as one total.",
      .example = "maximum of [explode d6]", .result = "18"},
-    {"highest COUNT:n of POOL:p", KEEPING(highest), .summary = "The total of the highest dice of a pool.",
+    {"highest COUNT:n of POOL:p", KEEPING(highest),
+     .summary = "The total of the highest dice of a pool.",
      .example = "mean of [highest 1 of 2d20]", .result = "553/40"},
-    {"lowest COUNT:n of POOL:p", KEEPING(lowest), .summary = "The total of the lowest dice of a pool.",
-     .example = "mean of [lowest 1 of 2d20]", .result = "287/40"},
-    {"middle COUNT:n of POOL:p", KEEPING(middle), .summary = "The total of the middle dice of a pool.",
-     .example = "mean of [middle 1 of 3d6]", .result = "7/2"},
+    {"lowest COUNT:n of POOL:p", KEEPING(lowest),
+     .summary = "The total of the lowest dice of a pool.", .example = "mean of [lowest 1 of 2d20]",
+     .result = "287/40"},
+    {"middle COUNT:n of POOL:p", KEEPING(middle),
+     .summary = "The total of the middle dice of a pool.", .example = "mean of [middle 1 of 3d6]",
+     .result = "7/2"},
     {"highest COUNT:n of FIRST:p and SECOND:p", KEEPING(highest_in_two),
      .summary = "The total of the highest dice of two pools together.",
      .example = "maximum of [highest 2 of 2d6 and 1d8]", .result = "14"},
@@ -185,11 +197,13 @@ static const Builtin builtins[] = {
      .example = "[highest of 2 and 5]", .result = "5"},
     {"lowest of FIRST:n and SECOND:n", lower, lower, .summary = "The lower of two numbers.",
      .example = "[lowest of 2 and 5]", .result = "2"},
-    {"maximum of DIE:d", maximum, .is_statistic = true, .summary = "The highest outcome that the die can give.",
-     .example = "maximum of 3d6", .result = "18"},
+    {"maximum of DIE:d", maximum, .is_statistic = true,
+     .summary = "The highest outcome that the die can give.", .example = "maximum of 3d6",
+     .result = "18"},
     {"reverse SEQUENCE:s", reverse, .asks = ASKS_REVERSED, .summary = "The sequence backward.",
      .example = "reverse {1, 2, 3}", .result = "{3, 2, 1}"},
-    {"sort SEQUENCE:s", sort, .asks = ASKS_SORTED, .summary = "The sequence in the position order: highest first, unless that is set otherwise.",
+    {"sort SEQUENCE:s", sort, .asks = ASKS_SORTED,
+     .summary = "The sequence in the position order: highest first, unless that is set otherwise.",
      .example = "sort {2, 3, 1}", .result = "{3, 2, 1}"},
 };
 

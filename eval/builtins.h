@@ -13,7 +13,8 @@ typedef struct {
 #define DEFAULT_SETTINGS ((Settings){.explode_depth = 2, .maximum_depth = 10})
 
 static inline bool settings_same(Settings a, Settings b) {
-    return a.lowest_first == b.lowest_first && a.explode_depth == b.explode_depth && a.maximum_depth == b.maximum_depth;
+    return a.lowest_first == b.lowest_first && a.explode_depth == b.explode_depth &&
+           a.maximum_depth == b.maximum_depth;
 }
 
 typedef struct {

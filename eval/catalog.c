@@ -34,7 +34,7 @@ static void add_entry(Entry entry) {
 }
 
 static void read_builtins(const Builtins *builtins) {
-    FOR_EACH(builtin, *builtins)
+    FOR_EACH (builtin, *builtins)
         add_entry((Entry){.signature = signature_read(builtin->form, strlen(builtin->form)),
                           .builtin = builtin,
                           .is_anydice = builtins == &anydice_builtins});
@@ -56,7 +56,8 @@ static void read_library_file(const Source *file) {
         const char *start = found + 1, *form = found + strlen(opening), *comment = start;
         next = strstr(form, opening);
         Entry entry = {.signature = signature_read(form, (size_t)(strchr(form, '{') - 1 - form))};
-        for (const char *line; comment > file->text && *(line = line_before(file, comment)) == '/'; comment = line)
+        for (const char *line; comment > file->text && *(line = line_before(file, comment)) == '/';
+             comment = line)
             if (strncmp(line, indented, strlen(indented)) == 0) entry.example = line;
         entry.comment = span_of(file, comment, start);
         entry.text = span_of(file, start, next ? next : file->text + file->length);
@@ -67,7 +68,8 @@ static void read_library_file(const Source *file) {
 static void read_more(void) {
     if (progress == READ_NOTHING) read_builtins(&anydice_builtins);
     if (progress == READ_ANYDICE) read_builtins(&core_builtins);
-    for (size_t i = 0; progress == READ_BUILTINS && i < library_file_count; i++) read_library_file(&library_files[i]);
+    for (size_t i = 0; progress == READ_BUILTINS && i < library_file_count; i++)
+        read_library_file(&library_files[i]);
     progress++;
 }
 
@@ -75,7 +77,8 @@ static Entry *find_entry(Symbol name, unsigned how_far) {
     for (;; read_more()) {
         Probe probe = index_probe(&numbers, (uintptr_t)name);
         while (index_next(&numbers, &probe))
-            if (entries.items[probe.entry].signature->name == name) return &entries.items[probe.entry];
+            if (entries.items[probe.entry].signature->name == name)
+                return &entries.items[probe.entry];
         if (progress >= how_far) return NULL;
     }
 }
@@ -87,7 +90,7 @@ static bool is_helper(const Entry *entry) {
 static const Signatures *list_signatures(Signatures *signatures, bool with_helpers) {
     while (progress < READ_ALL) read_more();
     if (signatures->count) return signatures;
-    FOR_EACH(entry, entries)
+    FOR_EACH (entry, entries)
         if (with_helpers || !is_helper(entry)) PUSH(*signatures, entry->signature);
     return signatures;
 }
@@ -105,11 +108,13 @@ static const Signatures *library_signatures(void) {
 static Function *function_of(Entry *entry) {
     if (entry->function) return entry->function;
     Function *function = NEW(Function);
-    *function = (Function){.builtin = entry->builtin, .is_library = true, .is_anydice = entry->is_anydice};
+    *function =
+        (Function){.builtin = entry->builtin, .is_library = true, .is_anydice = entry->is_anydice};
     if (entry->builtin)
         declare_parameters(function, entry->signature);
     else
-        compile_library_function(function, parse_function(entry->text, &(Vocabulary){.standard = library_signatures}));
+        compile_library_function(
+            function, parse_function(entry->text, &(Vocabulary){.standard = library_signatures}));
     return entry->function = function;
 }
 
@@ -136,7 +141,9 @@ static const char *comment_text(const char *line, const char *end, char separato
 
 static Description describe(const Entry *entry) {
     const Builtin *builtin = entry->builtin;
-    if (builtin) return (Description){entry->signature, "built-in", builtin->summary, builtin->example, builtin->result};
+    if (builtin)
+        return (Description){entry->signature, "built-in", builtin->summary, builtin->example,
+                             builtin->result};
     const Source *file = entry->text.source;
     const char *example = comment_text(entry->example, file->text + entry->comment.end, '\n');
     const char *arrow = strstr(example, "=> ");
@@ -149,7 +156,7 @@ const Descriptions *catalog_descriptions(void) {
     static Descriptions descriptions;
     while (progress < READ_ALL) read_more();
     if (descriptions.count) return &descriptions;
-    FOR_EACH(entry, entries)
+    FOR_EACH (entry, entries)
         if (!is_helper(entry)) PUSH(descriptions, describe(entry));
     return &descriptions;
 }

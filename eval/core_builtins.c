@@ -22,19 +22,22 @@ static Faces first_faces(const Call *call) {
 
 static Value number_argument(const Call *call, size_t index) {
     Value value = call->arguments[index];
-    if (value_kind(value) != KIND_NUMBER) fail("this needs a number, and %s is %s", value_brief(value), kind_name(value));
+    if (value_kind(value) != KIND_NUMBER)
+        fail("this needs a number, and %s is %s", value_brief(value), kind_name(value));
     return value;
 }
 
 static const char *text_argument(const Call *call, size_t index) {
     Value value = call->arguments[index];
-    if (value_kind(value) != KIND_TEXT) fail("this needs a text, and %s is %s", value_brief(value), kind_name(value));
+    if (value_kind(value) != KIND_TEXT)
+        fail("this needs a text, and %s is %s", value_brief(value), kind_name(value));
     return as_text(value)->text;
 }
 
 static const Record *record_argument(const Call *call, size_t index) {
     Value value = call->arguments[index];
-    if (value_kind(value) != KIND_RECORD) fail("this needs a record, and %s is %s", value_brief(value), kind_name(value));
+    if (value_kind(value) != KIND_RECORD)
+        fail("this needs a record, and %s is %s", value_brief(value), kind_name(value));
     return as_record(value);
 }
 
@@ -50,10 +53,12 @@ static Value minimum(const Call *call) {
     return die_extreme(as_die(call->arguments[0]), false);
 }
 
-// A statistic of a rounded die is a little off too: by the error times the range of what is averaged.
+// A statistic of a rounded die is a little off too: by the error times the range of what is
+// averaged.
 static Value statistic_of(Faces faces, Value value, int power) {
     if (faces.dist->error == 0) return value;
-    double range = number_as_double(faces_outcome(faces, faces.dist->count - 1)) - number_as_double(faces_outcome(faces, 0));
+    double range = number_as_double(faces_outcome(faces, faces.dist->count - 1)) -
+                   number_as_double(faces_outcome(faces, 0));
     return number_approximate(value, faces.dist->error * pow(fmax(range, 1), power));
 }
 
@@ -69,7 +74,8 @@ static Value deviation(const Call *call) {
     Value square = variance(call), root = number_root(square);
     bool is_exact = number_compare(number_apply(OP_MULTIPLY, root, root), square) == 0;
     double size = number_as_double(root), doubt = number_doubt(square);
-    return number_approximate(root, (is_exact ? 0 : 1e-40 * size) + (doubt > 0 ? fmin(sqrt(doubt), doubt / size) : 0));
+    return number_approximate(root, (is_exact ? 0 : 1e-40 * size) +
+                                        (doubt > 0 ? fmin(sqrt(doubt), doubt / size) : 0));
 }
 
 static Value median(const Call *call) {
@@ -79,7 +85,8 @@ static Value median(const Call *call) {
 static Value percentile(const Call *call) {
     Value share = number_apply(OP_DIVIDE, number_argument(call, 0), small_value(100));
     if (number_compare(share, small_value(0)) < 0 || number_compare(share, small_value(1)) > 0)
-        fail("a percentile lies between 0 and 100, and this is %s", value_brief(call->arguments[0]));
+        fail("a percentile lies between 0 and 100, and this is %s",
+             value_brief(call->arguments[0]));
     return faces_quantile(numeric_faces(as_die(call->arguments[1])), share);
 }
 
@@ -96,7 +103,8 @@ static Value round_down(const Call *call) {
 static Value modifier(const Call *call) {
     const Die *die = as_die(call->arguments[0]);
     if (die->modifier.bits) return die->modifier;
-    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, NO_SPAN, "cannot tell the dice of this roll from its modifier");
+    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, NO_SPAN,
+                                         "cannot tell the dice of this roll from its modifier");
     problem->label = "an operation other than `+`, `-` or `*` by a number may have mixed one in";
     diagnostic_help(problem, "say which part is dice, and add the modifier afterwards",
                     "[[highest of 1d8 and 1d8] as dice] + 3");
@@ -105,7 +113,9 @@ static Value modifier(const Call *call) {
 
 static Value dice_alone(const Call *call) {
     Value flat = modifier(call);
-    return value_has_modifier(call->arguments[0]) ? value_apply(OP_SUBTRACT, call->arguments[0], flat) : call->arguments[0];
+    return value_has_modifier(call->arguments[0])
+               ? value_apply(OP_SUBTRACT, call->arguments[0], flat)
+               : call->arguments[0];
 }
 
 static Value as_dice(const Call *call) {
@@ -118,7 +128,8 @@ static Value join_pools(const Call *call) {
 
 static Value draw_hand(const Call *call) {
     Value deck = call->arguments[1];
-    if (value_kind(deck) != KIND_SEQUENCE) fail("a deck is a sequence, such as {1..13:4}, and this is %s", kind_name(deck));
+    if (value_kind(deck) != KIND_SEQUENCE)
+        fail("a deck is a sequence, such as {1..13:4}, and this is %s", kind_name(deck));
     return pool_draw(whole_number(call->arguments[0], "the number of cards"), as_sequence(deck));
 }
 
@@ -128,7 +139,7 @@ static Value kinds_of_dice(const Call *call) {
     if (die->form == DIE_HAND) fail("the cards of a hand are not separate dice");
     const Shape *shape = shape_of((Symbol[]){symbol_of("count"), symbol_of("die")}, 2);
     Values kinds = {0};
-    FOR_EACH(term, die->terms) {
+    FOR_EACH (term, die->terms) {
         Value fields[2];
         fields[shape_find(shape, symbol_of("count"))] = small_value(term->count);
         fields[shape_find(shape, symbol_of("die"))] = die_of_faces(term->faces, small_value(0));
@@ -170,19 +181,22 @@ static Value stop_with_error(const Call *call) {
 static const Builtin builtins[] = {
     {"mean of DIE:d", STATISTIC(mean), .summary = "The average outcome, as an exact fraction.",
      .example = "mean of 1d8", .result = "9/2"},
-    {"variance of DIE:d", STATISTIC(variance), .summary = "The average squared distance from the mean.",
-     .example = "variance of 3d6", .result = "35/4"},
+    {"variance of DIE:d", STATISTIC(variance),
+     .summary = "The average squared distance from the mean.", .example = "variance of 3d6",
+     .result = "35/4"},
     {"deviation of DIE:d", STATISTIC(deviation),
      .summary = "The standard deviation. Where it is not a fraction, it is right to 40 digits.",
      .example = "deviation of d7", .result = "2"},
-    {"median of DIE:d", STATISTIC(median), .summary = "The lowest outcome that half of all rolls are at or below.",
+    {"median of DIE:d", STATISTIC(median),
+     .summary = "The lowest outcome that half of all rolls are at or below.",
      .example = "median of 3d6", .result = "10"},
     {"percentile PERCENT:q of DIE:d", STATISTIC(percentile),
      .summary = "The lowest outcome that this percentage of all rolls are at or below.",
      .example = "percentile 90 of 3d6", .result = "14"},
     {"minimum of DIE:d", STATISTIC(minimum), .summary = "The lowest outcome that the die can give.",
      .example = "minimum of 3d6", .result = "3"},
-    {"chance of CONDITION:c", STATISTIC(chance), .summary = "The probability that the condition holds, from 0 to 1.",
+    {"chance of CONDITION:c", STATISTIC(chance),
+     .summary = "The probability that the condition holds, from 0 to 1.",
      .example = "chance of 2d6 >= 7", .result = "7/12"},
     {"floor NUMBER:q", round_down, .summary = "The nearest whole number at or below.",
      .example = "floor -7/2", .result = "-4"},
@@ -190,22 +204,30 @@ static const Builtin builtins[] = {
      .example = "dice of 2d6 + 1d8 + 4", .result = "2d6 + d8"},
     {"modifier of ROLL:d", modifier, .summary = "The flat modifier of a roll.",
      .example = "modifier of 2 * (1d8 + 3) - 1", .result = "5"},
-    {"ROLL:p as dice", as_dice, .summary = "The same roll, all of which counts as dice and none as a modifier.",
+    {"ROLL:p as dice", as_dice,
+     .summary = "The same roll, all of which counts as dice and none as a modifier.",
      .example = "modifier of [(1d6 + 1) as dice]", .result = "0"},
     {"pool of FIRST:p and SECOND:p", join_pools, .summary = "One pool with the dice of both.",
      .example = "maximum of [highest 2 of [pool of 2d6 and 1d8]]", .result = "14"},
-    {"draw COUNT:n from DECK", draw_hand, .summary = "A hand drawn from a sequence without replacement. It is a pool.",
+    {"draw COUNT:n from DECK", draw_hand,
+     .summary = "A hand drawn from a sequence without replacement. It is a pool.",
      .example = "chance of [[draw 2 from {1..4}] contains 4]", .result = "1/2"},
     {"kinds of dice in ROLL:d", kinds_of_dice,
-     .summary = "The kinds of dice in a pool or a sum, as a sequence of records. A modifier is left out.",
-     .example = "kinds of dice in 2d6 + 1d8", .result = "{(count: 2, die: d6), (count: 1, die: d8)}"},
-    {"kind of VALUE", kind_of, .summary = "One of \"number\", \"text\", \"record\", \"sequence\" and \"die\".",
+     .summary =
+         "The kinds of dice in a pool or a sum, as a sequence of records. A modifier is left out.",
+     .example = "kinds of dice in 2d6 + 1d8",
+     .result = "{(count: 2, die: d6), (count: 1, die: d8)}"},
+    {"kind of VALUE", kind_of,
+     .summary = "One of \"number\", \"text\", \"record\", \"sequence\" and \"die\".",
      .example = "kind of 2d6", .result = "die"},
-    {"fields of RECORD", fields_of, .summary = "The names of a record's fields, as a sequence of texts.",
+    {"fields of RECORD", fields_of,
+     .summary = "The names of a record's fields, as a sequence of texts.",
      .example = "fields of (ac: 17, hp: 12)", .result = "{\"ac\", \"hp\"}"},
-    {"field NAME of RECORD or DEFAULT", field_or_default, .summary = "The field of that name, or the default if the record lacks it.",
+    {"field NAME of RECORD or DEFAULT", field_or_default,
+     .summary = "The field of that name, or the default if the record lacks it.",
      .example = "field \"hp\" of (ac: 17) or 1", .result = "1"},
-    {"merge RECORD with CHANGES", merge, .summary = "A record with the fields of both. The second wins.",
+    {"merge RECORD with CHANGES", merge,
+     .summary = "A record with the fields of both. The second wins.",
      .example = "merge (ac: 17, hp: 12) with (hp: 5)", .result = "(ac: 17, hp: 5)"},
     {"error MESSAGE", stop_with_error, .summary = "Stops the script with this message.",
      .example = "if 1 > 2 { X: error \"impossible\" }; 1", .result = "1"},

@@ -151,7 +151,9 @@ static double doubt_after(Operator op, Value a, Value b) {
     switch (op) {
     case OP_MULTIPLY: return left * y + right * x + left * right;
     case OP_DIVIDE: return y > right ? (left + right * x / y) / (y - right) : 1;
-    case OP_POWER: return y * left * fmax(pow(x + left, number_as_double(b) - 1), pow(x, number_as_double(b) - 1));
+    case OP_POWER:
+        return y * left *
+               fmax(pow(x + left, number_as_double(b) - 1), pow(x, number_as_double(b) - 1));
     default: return left + right;
     }
 }

@@ -52,7 +52,7 @@ void parcel_put(Buffer *parcel, Value value) {
         put_text(parcel, as_text(value)->text);
     } else if (kind == KIND_SEQUENCE) {
         put_word(parcel, as_sequence(value)->count);
-        FOR_EACH(item, *as_sequence(value)) parcel_put(parcel, *item);
+        FOR_EACH (item, *as_sequence(value)) parcel_put(parcel, *item);
     } else if (kind == KIND_RECORD) {
         const Shape *shape = as_record(value)->shape;
         put_word(parcel, (int64_t)shape->count);

@@ -36,7 +36,7 @@ static void set_variable(Environment *environment, Symbol name, Value value) {
     size_t place = 0;
     while (place < environment->names.count && environment->names.items[place] != name) place++;
     if (place == environment->names.count) PUSH(environment->names, name);
-    FOR_EACH(world, environment->worlds.each) {
+    FOR_EACH (world, environment->worlds.each) {
         while (world->variables.count <= place) PUSH(world->variables, NO_VALUE);
         world->variables.items[place] = value;
     }
@@ -48,17 +48,19 @@ void session_fix(Session *session, Symbol name, Value value) {
 }
 
 static bool is_set_somewhere(const Environment *environment, size_t place) {
-    FOR_EACH(world, environment->worlds.each)
+    FOR_EACH (world, environment->worlds.each)
         if (world->variables.items[place].bits) return true;
     return false;
 }
 
 static Vocabulary vocabulary_of(const Session *session) {
     const Environment *environment = &session->environment;
-    Vocabulary vocabulary = {.standard = standard_signatures, .functions = session_functions(session)};
+    Vocabulary vocabulary = {.standard = standard_signatures,
+                             .functions = session_functions(session)};
     for (size_t i = 0; i < environment->names.count; i++)
-        if (is_set_somewhere(environment, i)) PUSH(vocabulary.variables, environment->names.items[i]);
-    FOR_EACH(file, environment->vocabulary.files) PUSH(vocabulary.files, *file);
+        if (is_set_somewhere(environment, i))
+            PUSH(vocabulary.variables, environment->names.items[i]);
+    FOR_EACH (file, environment->vocabulary.files) PUSH(vocabulary.files, *file);
     return vocabulary;
 }
 
@@ -76,7 +78,8 @@ typedef struct {
 static void restore_bindings(const Job *job) {
     const Bindings *bindings = &job->session->bindings;
     for (size_t i = 0; i < bindings->bindings.count; i++)
-        bindings->bindings.items[i]->current = i < job->defined.count ? job->defined.items[i] : NULL;
+        bindings->bindings.items[i]->current =
+            i < job->defined.count ? job->defined.items[i] : NULL;
 }
 
 static bool is_too_rough(const Results *results, size_t first) {
@@ -86,13 +89,15 @@ static bool is_too_rough(const Results *results, size_t first) {
 }
 
 static Machine *start_machine(Job *job) {
-    Machine *machine = machine_new(job->options, &job->after.vocabulary, job->session->environment.settings);
+    Machine *machine =
+        machine_new(job->options, &job->after.vocabulary, job->session->environment.settings);
     machine->results = &job->results;
     failure_locate_with(machine_locate, machine);
     return machine;
 }
 
-static void keep_outcome(Job *job, const Machine *machine, const Function *program, const Outputs *outputs) {
+static void keep_outcome(Job *job, const Machine *machine, const Function *program,
+                         const Outputs *outputs) {
     job->last = outputs->last;
     if (!job->options->is_continued) return;
     job->after.settings = machine->settings;
@@ -125,12 +130,15 @@ static const Machine *run_exactly(Job *job, Function *program) {
 }
 
 static void add_depth_notice(Results *results, const Machine *machine) {
-    Diagnostic *notice = diagnostic_new(SEVERITY_NOTICE, machine->cut_short->origin->span,
-                                        "a call went past the maximum function depth, so a result is cut short");
+    Diagnostic *notice =
+        diagnostic_new(SEVERITY_NOTICE, machine->cut_short->origin->span,
+                       "a call went past the maximum function depth, so a result is cut short");
     notice->label = "this gave the empty die";
     diagnostic_help(notice, "allow more depth, or use `while`, which has no limit",
                     text_format("set \"maximum function depth\" to %lld",
-                                2 * (long long)(machine->settings.maximum_depth > 0 ? machine->settings.maximum_depth : 5)));
+                                2 * (long long)(machine->settings.maximum_depth > 0
+                                                    ? machine->settings.maximum_depth
+                                                    : 5)));
     PUSH(results->notices, notice);
 }
 
@@ -141,7 +149,7 @@ static void run_job(void *context) {
     Block block = {0};
     for (size_t i = 0; i < job->source_count; i++) {
         Block part = parse_source(job->sources[i], &job->after.vocabulary, &job->results.notices);
-        FOR_EACH(statement, part) PUSH(block, *statement);
+        FOR_EACH (statement, part) PUSH(block, *statement);
     }
     Surroundings surroundings = {&session->bindings, session->environment.names, session->fixed,
                                  job->options->is_continued};
@@ -165,14 +173,14 @@ static Diagnostic *attempt_job(Job *job) {
     policy.plain = job->options->plain;
     policy.exact = job->options->exact;
     job->after = session->environment;
-    FOR_EACH(binding, session->bindings.bindings) PUSH(job->defined, (*binding)->current);
+    FOR_EACH (binding, session->bindings.bindings) PUSH(job->defined, (*binding)->current);
 
     Diagnostic *failure = attempt(run_job, job);
     if (failure || !job->options->is_continued || job->options->mode != MODE_EXACT)
         restore_bindings(job);
     else
         session->environment = job->after;
-    FOR_EACH(binding, session->bindings.bindings) {
+    FOR_EACH (binding, session->bindings.bindings) {
         (*binding)->candidates = (__typeof__((*binding)->candidates)){0};
         if ((*binding)->current) PUSH((*binding)->candidates, (*binding)->current);
     }
@@ -181,7 +189,11 @@ static Diagnostic *attempt_job(Job *job) {
 
 Diagnostic *session_run(Session *session, const Source *const *sources, size_t count,
                         const RunOptions *options, Results *results) {
-    Job job = {.session = session, .sources = sources, .source_count = count, .options = options, .results = *results};
+    Job job = {.session = session,
+               .sources = sources,
+               .source_count = count,
+               .options = options,
+               .results = *results};
     Diagnostic *failure = attempt_job(&job);
     if (failure) {
         job.results.outputs.count = results->outputs.count;
@@ -192,7 +204,8 @@ Diagnostic *session_run(Session *session, const Source *const *sources, size_t c
 }
 
 Value session_evaluate(Session *session, const Source *source) {
-    Job job = {.session = session, .sources = &source, .source_count = 1, .options = &(RunOptions){0}};
+    Job job = {
+        .session = session, .sources = &source, .source_count = 1, .options = &(RunOptions){0}};
     Diagnostic *failure = attempt_job(&job);
     if (failure) fail_with(failure);
     if (job.results.outputs.count != 1)
@@ -202,11 +215,13 @@ Value session_evaluate(Session *session, const Source *source) {
 
 static Variable variable_at(const Environment *environment, size_t place) {
     const Worlds *worlds = &environment->worlds;
-    Variable variable = {environment->names.items[place], worlds->each.items->variables.items[place], false};
-    FOR_EACH(world, worlds->each) variable.is_rolled |= !value_same(world->variables.items[place], variable.value);
+    Variable variable = {environment->names.items[place],
+                         worlds->each.items->variables.items[place], false};
+    FOR_EACH (world, worlds->each)
+        variable.is_rolled |= !value_same(world->variables.items[place], variable.value);
     if (!variable.is_rolled) return variable;
     Blend blend = {0};
-    FOR_EACH(world, worlds->each)
+    FOR_EACH (world, worlds->each)
         if (world->variables.items[place].bits)
             blend_add(&blend, output_die(world->variables.items[place]), world->chance);
     blend_doubt(&blend, worlds->error, worlds->is_partial);
@@ -217,13 +232,14 @@ static Variable variable_at(const Environment *environment, size_t place) {
 Variables session_variables(const Session *session) {
     Variables variables = {0};
     for (size_t i = 0; i < session->environment.names.count; i++)
-        if (is_set_somewhere(&session->environment, i)) PUSH(variables, variable_at(&session->environment, i));
+        if (is_set_somewhere(&session->environment, i))
+            PUSH(variables, variable_at(&session->environment, i));
     return variables;
 }
 
 Signatures session_functions(const Session *session) {
     Signatures signatures = {0};
-    FOR_EACH(binding, session->bindings.bindings)
+    FOR_EACH (binding, session->bindings.bindings)
         if ((*binding)->current) PUSH(signatures, (*binding)->current->signature);
     return signatures;
 }

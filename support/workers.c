@@ -45,7 +45,8 @@ static void run_share(void *context) {
     Buffer parcel = {0};
     crew->work->pack(crew->work->context, &parcel);
     FILE *pipe = fdopen(crew->copies[crew->worker].pipe, "wb");
-    if (!pipe || fwrite(parcel.bytes, 1, parcel.length, pipe) != parcel.length || fclose(pipe)) _exit(1);
+    if (!pipe || fwrite(parcel.bytes, 1, parcel.length, pipe) != parcel.length || fclose(pipe))
+        _exit(1);
 }
 
 static noreturn void work_as_copy(Crew *crew) {

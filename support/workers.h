@@ -8,7 +8,7 @@ typedef struct {
     void *context;
     size_t workers;
     void (*run)(void *context, size_t worker);
-    void (*pack)(void *context, Buffer *parcel);        // in a copy of the process, after its share
+    void (*pack)(void *context, Buffer *parcel);       // in a copy of the process, after its share
     void (*unpack)(void *context, const char *parcel); // here
 } Work;
 

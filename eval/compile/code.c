@@ -11,7 +11,7 @@ Slot local_slot(Function *function, Symbol name) {
 
 void declare_parameters(Function *function, const Signature *signature) {
     function->signature = signature;
-    FOR_EACH(parameter, signature->parameters) {
+    FOR_EACH (parameter, signature->parameters) {
         size_t known = function->locals.count;
         local_slot(function, parameter->name);
         // Of two parameters with one name, the first is seen.
@@ -75,14 +75,14 @@ Exprs expr_parts(const Expr *expr) {
         PUSH(parts, expr->binary.right);
         break;
     case EXPR_RECORD:
-        FOR_EACH(field, expr->record) PUSH(parts, field->value);
+        FOR_EACH (field, expr->record) PUSH(parts, field->value);
         break;
     case EXPR_TEXT:
-        FOR_EACH(piece, expr->text)
+        FOR_EACH (piece, expr->text)
             if (piece->inserted) PUSH(parts, piece->inserted);
         break;
     case EXPR_SEQUENCE:
-        FOR_EACH(element, expr->sequence) {
+        FOR_EACH (element, expr->sequence) {
             PUSH(parts, element->first);
             if (element->last) PUSH(parts, element->last);
             if (element->times) PUSH(parts, element->times);

@@ -69,11 +69,11 @@ typedef struct {
     Span span;
     const Expr *expr; // what it computes or tests
     const Statement *statement;
-    const Loop *loop;   // the innermost around it
-    const Loop *region; // the outermost `while` around it, unless it is on the way out
-    Slot adds_to;       // the variable V, if it is part of `V: V + ...`
-    const Value *exact; // for each operand, the exact reading of a quotient of literals; or NULL
-    const Slots *live;  // see `live_slots`
+    const Loop *loop;      // the innermost around it
+    const Loop *region;    // the outermost `while` around it, unless it is on the way out
+    Slot adds_to;          // the variable V, if it is part of `V: V + ...`
+    const Value *exact;    // for each operand, the exact reading of a quotient of literals; or NULL
+    const Slots *live;     // see `live_slots`
     const Exprs *mentions; // of a condition: the variables that must not hold a die
 } Origin;
 

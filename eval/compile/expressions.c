@@ -77,7 +77,7 @@ static bool is_closed(const Expr *expr) {
     default: break;
     }
     Exprs parts = expr_parts(expr);
-    FOR_EACH(part, parts)
+    FOR_EACH (part, parts)
         if (!is_closed(*part)) return false;
     return true;
 }
@@ -142,30 +142,32 @@ static Instruction *emit_gathering(Compiler *compiler, Opcode opcode, Slot to, S
 
 static void compile_sequence(Compiler *compiler, const Expr *expr, Slot to) {
     Slot first = compiler->temporaries;
-    FOR_EACH(element, expr->sequence) compile_element(compiler, expr, *element, reserve(compiler, 1));
+    FOR_EACH (element, expr->sequence)
+        compile_element(compiler, expr, *element, reserve(compiler, 1));
     emit_gathering(compiler, DO_SEQUENCE, to, first, expr);
 }
 
 static void compile_record(Compiler *compiler, const Expr *expr, Slot to) {
     Symbols names = {0};
-    FOR_EACH(field, expr->record) PUSH(names, field->name);
+    FOR_EACH (field, expr->record) PUSH(names, field->name);
     const Shape *shape = shape_of(names.items, names.count);
     Slot first = reserve(compiler, names.count);
-    FOR_EACH(field, expr->record)
+    FOR_EACH (field, expr->record)
         compile_exact_into(compiler, field->value, first + (Slot)shape_find(shape, field->name));
     emit_gathering(compiler, DO_RECORD, to, first, expr)->shape = shape;
 }
 
 static void compile_text(Compiler *compiler, const Expr *expr, Slot to) {
     Slot first = compiler->temporaries;
-    FOR_EACH(piece, expr->text)
+    FOR_EACH (piece, expr->text)
         if (piece->inserted) compile_into(compiler, piece->inserted, reserve(compiler, 1));
     emit_gathering(compiler, DO_TEXT, to, first, expr);
 }
 
 static void compile_call(Compiler *compiler, const Expr *expr, Slot to) {
     Slot first = compiler->temporaries;
-    FOR_EACH(argument, expr->call.arguments) compile_into(compiler, *argument, reserve(compiler, 1));
+    FOR_EACH (argument, expr->call.arguments)
+        compile_into(compiler, *argument, reserve(compiler, 1));
     Site *site = NEW(Site);
     site->name = expr->call.name;
     if (compiler->bindings && !expr->call.is_spelling)

@@ -26,8 +26,8 @@ static bool is_set(const uint64_t *row, Slot slot) {
 // Appends the caller's slots for all that the call's possible callees read.
 static void add_callee_reads(Slots *reads, Function *caller, const Instruction *instruction) {
     if (instruction->opcode != DO_CALL || !instruction->site->binding) return;
-    FOR_EACH(callee, instruction->site->binding->candidates)
-        FOR_EACH(slot, (*callee)->outer)
+    FOR_EACH (callee, instruction->site->binding->candidates)
+        FOR_EACH (slot, (*callee)->outer)
             PUSH(*reads, local_slot(caller, local_at(*callee, *slot)->name));
 }
 
@@ -44,13 +44,14 @@ static void list_reads(Slots *reads, Function *function, const Instruction *inst
 bool touches_slot(Function *function, const Instruction *instruction, Slot slot) {
     Slots reads = {0};
     list_reads(&reads, function, instruction);
-    FOR_EACH(read, reads)
+    FOR_EACH (read, reads)
         if (*read == slot) return true;
     return instruction->to == slot;
 }
 
 // Adds to `row` what is live after a step, less the slot that the step writes.
-static void inherit(uint64_t *row, const Function *function, const Instruction *next, Slot written) {
+static void inherit(uint64_t *row, const Function *function, const Instruction *next,
+                    Slot written) {
     const uint64_t *after = row_at(function, next);
     for (size_t word = 0; word < row_words(function); word++) {
         bool is_written = written != NO_SLOT && word == (size_t)written / WORD_BITS;
@@ -58,7 +59,8 @@ static void inherit(uint64_t *row, const Function *function, const Instruction *
     }
 }
 
-static void add_live_after(uint64_t *row, const Function *function, const Instruction *instruction) {
+static void add_live_after(uint64_t *row, const Function *function,
+                           const Instruction *instruction) {
     const Instruction *target = instruction + instruction->jump;
     switch (instruction->opcode) {
     case DO_RESULT:
@@ -91,7 +93,7 @@ static void analyse(Function *function) {
             memset(row, 0, words * sizeof *row);
             add_live_after(row, function, instruction);
             list_reads(&reads, function, instruction);
-            FOR_EACH(slot, reads) row[*slot / WORD_BITS] |= bit_of(*slot);
+            FOR_EACH (slot, reads) row[*slot / WORD_BITS] |= bit_of(*slot);
             changed |= memcmp(row, row_at(function, instruction), words * sizeof *row) != 0;
             memcpy(row_at(function, instruction), row, words * sizeof *row);
         }
@@ -111,7 +113,7 @@ const Slots *live_slots(Function *function, const Instruction *instruction) {
 // Gives the function a slot for each variable that its callees read. True if they read more now.
 static bool take_in_callees(Function *function) {
     Slots reads = {0};
-    FOR_EACH(instruction, function->code) add_callee_reads(&reads, function, instruction);
+    FOR_EACH (instruction, function->code) add_callee_reads(&reads, function, instruction);
     bool has_grown = reads.count != function->callees_read;
     function->callees_read = reads.count;
     return has_grown;
@@ -119,7 +121,7 @@ static bool take_in_callees(Function *function) {
 
 static void forget_analysis(Function *function) {
     function->is_analysed = false;
-    FOR_EACH(instruction, function->code) {
+    FOR_EACH (instruction, function->code) {
         instruction->origin->live = NULL;
         if (instruction->opcode == DO_CALL) instruction->site->callee = NULL;
     }
@@ -133,22 +135,22 @@ static bool link_function(Function *function) {
     Slot first_free = function->temporaries + (Slot)function->signature->parameters.count;
     const Slots *live = live_slots(function, function->code.items);
     function->outer = (Slots){0};
-    FOR_EACH(slot, *live)
+    FOR_EACH (slot, *live)
         if (*slot >= first_free) PUSH(function->outer, *slot);
     return function->outer.count != known;
 }
 
 void link_program(Function *program, const Bindings *bindings) {
     // Starting from nothing, the sets only grow, so they settle.
-    FOR_EACH(binding, bindings->bindings)
-        FOR_EACH(function, (*binding)->candidates) {
+    FOR_EACH (binding, bindings->bindings)
+        FOR_EACH (function, (*binding)->candidates) {
             (*function)->outer = (Slots){0};
             (*function)->is_analysed = false;
         }
     for (bool changed = true; changed;) {
         changed = false;
-        FOR_EACH(binding, bindings->bindings)
-            FOR_EACH(function, (*binding)->candidates) changed |= link_function(*function);
+        FOR_EACH (binding, bindings->bindings)
+            FOR_EACH (function, (*binding)->candidates) changed |= link_function(*function);
     }
     take_in_callees(program);
 }

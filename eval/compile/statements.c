@@ -1,12 +1,13 @@
 #include "eval/compile/compiler.h"
 
 static void compile_block(Compiler *compiler, Block block);
-static Function *compile_function(Function *function, const Statement *definition, Bindings *bindings);
+static Function *compile_function(Function *function, const Statement *definition,
+                                  Bindings *bindings);
 
 static size_t count_mentions(const Expr *expr, Symbol variable) {
     size_t count = expr->kind == EXPR_VARIABLE && expr->variable == variable;
     Exprs parts = expr_parts(expr);
-    FOR_EACH(part, parts) count += count_mentions(*part, variable);
+    FOR_EACH (part, parts) count += count_mentions(*part, variable);
     return count;
 }
 
@@ -83,7 +84,8 @@ static Loop *enter_loop(Compiler *compiler, Slot counter) {
 }
 
 // The step stands after the body, so that (counter, address) rises along every path.
-static void compile_passes(Compiler *compiler, Opcode step, Slot variable, Slot over, Slot counter) {
+static void compile_passes(Compiler *compiler, Opcode step, Slot variable, Slot over,
+                           Slot counter) {
     const Statement *statement = compiler->statement;
     int32_t entry = emit_jump(compiler);
     const Loop *loop = enter_loop(compiler, counter);
@@ -125,7 +127,7 @@ static void compile_repeat(Compiler *compiler, const Statement *statement) {
 }
 
 static bool holds_output(Block block) {
-    FOR_EACH(statement, block)
+    FOR_EACH (statement, block)
         if ((*statement)->kind == STATEMENT_OUTPUT || holds_output((*statement)->body) ||
             holds_output((*statement)->otherwise))
             return true;
@@ -213,7 +215,7 @@ static void compile_statement(Compiler *compiler, const Statement *statement) {
 static void compile_block(Compiler *compiler, Block block) {
     const Statement *outer = compiler->statement;
     Slot in_use = compiler->temporaries;
-    FOR_EACH(statement, block) {
+    FOR_EACH (statement, block) {
         compiler->statement = *statement;
         compile_statement(compiler, *statement);
         compiler->temporaries = in_use;
@@ -232,10 +234,12 @@ static Slot temporaries_needed(const Instruction *instruction) {
 // Moves the locals down, to follow the temporaries.
 static void place_locals(Function *function) {
     Slot temporaries = 0;
-    FOR_EACH(instruction, function->code)
-        if (temporaries_needed(instruction) > temporaries) temporaries = temporaries_needed(instruction);
-    FOR_EACH(instruction, function->code) {
-        Slot *slots[] = {&instruction->to, &instruction->a, &instruction->b, &instruction->origin->adds_to};
+    FOR_EACH (instruction, function->code)
+        if (temporaries_needed(instruction) > temporaries)
+            temporaries = temporaries_needed(instruction);
+    FOR_EACH (instruction, function->code) {
+        Slot *slots[] = {&instruction->to, &instruction->a, &instruction->b,
+                         &instruction->origin->adds_to};
         for (size_t i = 0; i < COUNT_OF(slots); i++)
             if (*slots[i] >= FIRST_LOCAL) *slots[i] += temporaries - FIRST_LOCAL;
     }
@@ -247,7 +251,8 @@ static Compiler start_compiler(Function *function, Bindings *bindings) {
     return (Compiler){.function = function, .bindings = bindings, .adds_to = NO_SLOT};
 }
 
-static Function *compile_function(Function *function, const Statement *definition, Bindings *bindings) {
+static Function *compile_function(Function *function, const Statement *definition,
+                                  Bindings *bindings) {
     Compiler compiler = start_compiler(function, bindings);
     compiler.statement = definition;
     declare_parameters(function, definition->signature);
@@ -262,14 +267,15 @@ void compile_library_function(Function *function, const Statement *definition) {
 }
 
 static bool is_overridden(const Statement *statement, Symbols fixed) {
-    if (statement->kind != STATEMENT_ASSIGN || statement->target->kind != EXPR_VARIABLE) return false;
-    FOR_EACH(name, fixed)
+    if (statement->kind != STATEMENT_ASSIGN || statement->target->kind != EXPR_VARIABLE)
+        return false;
+    FOR_EACH (name, fixed)
         if (*name == statement->target->variable) return !count_mentions(statement->value, *name);
     return false;
 }
 
 static void gather_top_level(Block *kept, Block block, Symbols fixed) {
-    FOR_EACH(statement, block) {
+    FOR_EACH (statement, block) {
         if ((*statement)->kind == STATEMENT_USE)
             gather_top_level(kept, (*statement)->body, fixed);
         else if (!is_overridden(*statement, fixed))
@@ -280,7 +286,7 @@ static void gather_top_level(Block *kept, Block block, Symbols fixed) {
 Function *compile_program(Block block, const Surroundings *surroundings) {
     Function *program = NEW(Function);
     Compiler compiler = start_compiler(program, surroundings->bindings);
-    FOR_EACH(name, surroundings->inherited) local_slot(program, *name);
+    FOR_EACH (name, surroundings->inherited) local_slot(program, *name);
     Block kept = {0};
     gather_top_level(&kept, block, surroundings->fixed);
     compile_block(&compiler, kept);

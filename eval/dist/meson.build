@@ -20,6 +20,7 @@ dist_sources = files(
   'pool.c',
   'random.c',
   'recurrence.c',
+  'reveal.c',
   'sum.c',
   'total.c',
   'vector.c',

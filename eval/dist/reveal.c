@@ -44,7 +44,8 @@ struct Reveal {
 };
 
 static size_t drafted_from(const Reveal *reveal) {
-    const Entry *last = reveal->sights.count ? &reveal->sights.items[reveal->sights.count - 1] : NULL;
+    const Entry *last =
+        reveal->sights.count ? &reveal->sights.items[reveal->sights.count - 1] : NULL;
     return last ? last->start + last->length : 0;
 }
 
@@ -56,7 +57,8 @@ static int32_t *draft_row(Reveal *reveal, int32_t end_face, int32_t end_position
 }
 
 // Appends a stretch to the draft. Neighbours without dice are one stretch.
-static void draft_stretch(Reveal *reveal, int32_t end_face, int32_t end_position, const int32_t *counts) {
+static void draft_stretch(Reveal *reveal, int32_t end_face, int32_t end_position,
+                          const int32_t *counts) {
     size_t rows = (reveal->cells.count - drafted_from(reveal)) / reveal->row;
     int32_t *last = rows ? reveal->cells.items + reveal->cells.count - reveal->row : NULL;
     if (last && last[END_POSITION] == end_position &&
@@ -66,7 +68,8 @@ static void draft_stretch(Reveal *reveal, int32_t end_face, int32_t end_position
     }
     bool is_one_face = end_face - (last ? last[END_FACE] : 0) == 1;
     int32_t *row = draft_row(reveal, end_face, end_position);
-    if (counts && !is_one_face) memcpy(row + KIND_COUNTS, counts, (reveal->row - KIND_COUNTS) * sizeof *row);
+    if (counts && !is_one_face)
+        memcpy(row + KIND_COUNTS, counts, (reveal->row - KIND_COUNTS) * sizeof *row);
 }
 
 static Sight finish_draft(Reveal *reveal) {
@@ -77,7 +80,8 @@ static Sight finish_draft(Reveal *reveal) {
     Probe probe = index_probe(&reveal->sight_numbers, hash);
     while (index_next(&reveal->sight_numbers, &probe)) {
         const Entry *known = &reveal->sights.items[probe.entry];
-        if (known->length != length || memcmp(reveal->cells.items + known->start, draft, length * sizeof *draft) != 0)
+        if (known->length != length ||
+            memcmp(reveal->cells.items + known->start, draft, length * sizeof *draft) != 0)
             continue;
         reveal->cells.count = start;
         return (Sight)probe.entry;
@@ -101,7 +105,8 @@ static const Dist *all_faces(const Pool *pool) {
     Mixer *mixer = mixer_new();
     for (size_t kind = 0; kind < pool->kinds; kind++)
         for (size_t i = 0; i < pool->dice[kind].die->count; i++)
-            mixer_add(mixer, dist_outcome(pool->dice[kind].die, i), (Chance){NAT_ONE, nat_of(MAX_OUTCOMES)});
+            mixer_add(mixer, dist_outcome(pool->dice[kind].die, i),
+                      (Chance){NAT_ONE, nat_of(MAX_OUTCOMES)});
     return mixer_finish(mixer);
 }
 
@@ -113,7 +118,8 @@ Reveal *reveal_new(const Pool *pool) {
                        .running_totals = NEW_ARRAY(const Nat *, pool->kinds)};
     reveal->cells = (Cells){NEW_BYTES(int32_t, reveal->row), 0, reveal->row};
     int32_t *row = draft_row(reveal, reveal_face_count(reveal), (int32_t)pool_size(pool));
-    for (size_t i = KIND_COUNTS; i < reveal->row; i++) row[i] = (int32_t)pool->dice[i - KIND_COUNTS].count;
+    for (size_t i = KIND_COUNTS; i < reveal->row; i++)
+        row[i] = (int32_t)pool->dice[i - KIND_COUNTS].count;
     finish_draft(reveal);
     return reveal;
 }
@@ -135,12 +141,14 @@ int32_t reveal_rank(const Reveal *reveal, int64_t outcome) {
 }
 
 static size_t outcomes_below(const Reveal *reveal, const Dist *die, int32_t face) {
-    return face == reveal_face_count(reveal) ? die->count : dist_rank(die, reveal_face(reveal, face));
+    return face == reveal_face_count(reveal) ? die->count
+                                             : dist_rank(die, reveal_face(reveal, face));
 }
 
 Nat reveal_weight(Reveal *reveal, size_t kind, int32_t first_face, int32_t end_face) {
     const Dist *die = reveal->pool.dice[kind].die;
-    size_t first = outcomes_below(reveal, die, first_face), end = outcomes_below(reveal, die, end_face);
+    size_t first = outcomes_below(reveal, die, first_face),
+           end = outcomes_below(reveal, die, end_face);
     if (end - first == die->count) return die->total;
     if (!die->stride) return nat_product(nat_of(end - first), dist_weight(die, 0));
     if (!reveal->running_totals[kind]) reveal->running_totals[kind] = dist_running_totals(die);
@@ -197,7 +205,8 @@ static void share_dice(Sharing *sharing, Nat low, Nat high, uint64_t count) {
     }
 }
 
-static const Sharing *sharing_for(Reveal *reveal, size_t kind, Stretch stretch, int32_t face, int32_t count) {
+static const Sharing *sharing_for(Reveal *reveal, size_t kind, Stretch stretch, int32_t face,
+                                  int32_t count) {
     Sharing wanted = {.key = {(int32_t)kind, stretch.first_face, face, stretch.end_face, count}};
     Probe probe = index_probe(&reveal->sharing_numbers, hash_bytes(wanted.key, sizeof wanted.key));
     while (index_next(&reveal->sharing_numbers, &probe))
@@ -207,8 +216,9 @@ static const Sharing *sharing_for(Reveal *reveal, size_t kind, Stretch stretch, 
     Sharing *sharing = NEW(Sharing);
     *sharing = wanted;
     sharing->weights = NEW_ARRAY(Nat, (size_t)count + 1);
-    (reveal->pool.is_hand ? share_cards : share_dice)(sharing, reveal_weight(reveal, kind, stretch.first_face, face),
-                                                      reveal_weight(reveal, kind, face, stretch.end_face), (uint64_t)count);
+    (reveal->pool.is_hand ? share_cards : share_dice)(
+        sharing, reveal_weight(reveal, kind, stretch.first_face, face),
+        reveal_weight(reveal, kind, face, stretch.end_face), (uint64_t)count);
     Tally total = {0};
     for (int32_t x = 0; x <= count; x++) tally_add(&total, sharing->weights[x]);
     sharing->total = tally_view(&total);
@@ -218,14 +228,16 @@ static const Sharing *sharing_for(Reveal *reveal, size_t kind, Stretch stretch, 
 }
 
 // The dice of each kind on either side of `face` are `below` and `above`, if the pool is mixed.
-static Sight sight_after(Reveal *reveal, Sight sight, int32_t face, int32_t dice_below, const int32_t *below,
-                         const int32_t *above) {
+static Sight sight_after(Reveal *reveal, Sight sight, int32_t face, int32_t dice_below,
+                         const int32_t *below, const int32_t *above) {
     Stretch stretch = stretch_at_face(reveal, sight, face);
     const int32_t *end = NULL;
-    for (const int32_t *row = rows_for_drafting(reveal, sight, &end); row < end; row += reveal->row) {
+    for (const int32_t *row = rows_for_drafting(reveal, sight, &end); row < end;
+         row += reveal->row) {
         bool is_split = row[END_FACE] == stretch.end_face;
         if (is_split) draft_stretch(reveal, face, stretch.first_position + dice_below, below);
-        draft_stretch(reveal, row[END_FACE], row[END_POSITION], is_split ? above : row + KIND_COUNTS);
+        draft_stretch(reveal, row[END_FACE], row[END_POSITION],
+                      is_split ? above : row + KIND_COUNTS);
     }
     return finish_draft(reveal);
 }
@@ -242,8 +254,8 @@ typedef struct {
 
 static void share_out(Splitting *splitting, size_t kind, int32_t dice_below, Nat weight) {
     if (kind == splitting->reveal->pool.kinds) {
-        PUSH(splitting->sights, sight_after(splitting->reveal, splitting->sight, splitting->face, dice_below,
-                                            splitting->below, splitting->above));
+        PUSH(splitting->sights, sight_after(splitting->reveal, splitting->sight, splitting->face,
+                                            dice_below, splitting->below, splitting->above));
         PUSH(splitting->weights, weight);
         return;
     }
@@ -263,19 +275,30 @@ static Split work_out_split(Reveal *reveal, Sight sight, int32_t face) {
     const int32_t *row = reveal->cells.items + reveal->sights.items[sight].start;
     while (row[END_FACE] != stretch.end_face) row += reveal->row;
     int32_t *counts = NEW_BYTES(int32_t, 3 * kinds);
-    Splitting splitting = {reveal, sight, face, NEW_ARRAY(const Sharing *, kinds), counts, counts + kinds, counts + 2 * kinds, {0}, {0}};
+    Splitting splitting = {reveal,
+                           sight,
+                           face,
+                           NEW_ARRAY(const Sharing *, kinds),
+                           counts,
+                           counts + kinds,
+                           counts + 2 * kinds,
+                           {0},
+                           {0}};
     Nat total = NAT_ONE;
     for (size_t kind = 0; kind < kinds; kind++) {
-        counts[kind] = kinds > 1 ? row[KIND_COUNTS + kind] : stretch.end_position - stretch.first_position;
+        counts[kind] =
+            kinds > 1 ? row[KIND_COUNTS + kind] : stretch.end_position - stretch.first_position;
         splitting.sharings[kind] = sharing_for(reveal, kind, stretch, face, counts[kind]);
-        total = kind ? nat_product(total, splitting.sharings[kind]->total) : splitting.sharings[kind]->total;
+        total = kind ? nat_product(total, splitting.sharings[kind]->total)
+                     : splitting.sharings[kind]->total;
     }
     share_out(&splitting, 0, 0, NAT_ONE);
     return (Split){splitting.sights.count, splitting.sights.items, splitting.weights.items, total};
 }
 
 const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face) {
-    Probe probe = index_probe(&reveal->split_numbers, hash_mix((uint64_t)sight << 32, (uint64_t)face));
+    Probe probe =
+        index_probe(&reveal->split_numbers, hash_mix((uint64_t)sight << 32, (uint64_t)face));
     while (index_next(&reveal->split_numbers, &probe)) {
         const KnownSplit *known = reveal->splits.items[probe.entry];
         if (known->sight == sight && known->face == face) return &known->split;
@@ -291,7 +314,8 @@ const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face) {
 Sight reveal_guess(Reveal *reveal, Sight sight, int32_t face, Random *random) {
     Stretch stretch = stretch_at_face(reveal, sight, face);
     uint64_t dice = (uint64_t)(stretch.end_position - stretch.first_position);
-    uint64_t faces = (uint64_t)(stretch.end_face - stretch.first_face), low = (uint64_t)(face - stretch.first_face);
+    uint64_t faces = (uint64_t)(stretch.end_face - stretch.first_face),
+             low = (uint64_t)(face - stretch.first_face);
     uint64_t below = (dice * low + random_below(random, faces)) / faces;
     switch (random_below(random, 6)) {
     case 0: below = random_below(random, dice + 1); break;
@@ -324,9 +348,11 @@ typedef enum {
 } Use;
 
 static Use use_of(const Wanted *wanted, Stretch stretch) {
-    if (WANTED_BELOW(wanted->faces, stretch.end_face) > WANTED_BELOW(wanted->faces, stretch.first_face + 1))
+    if (WANTED_BELOW(wanted->faces, stretch.end_face) >
+        WANTED_BELOW(wanted->faces, stretch.first_face + 1))
         return EVERYTHING;
-    if (WANTED_BELOW(wanted->positions, stretch.end_position) == WANTED_BELOW(wanted->positions, stretch.first_position))
+    if (WANTED_BELOW(wanted->positions, stretch.end_position) ==
+        WANTED_BELOW(wanted->positions, stretch.first_position))
         return NOTHING;
     return stretch.end_face - stretch.first_face == 1 ? ITS_FACE : EVERYTHING;
 }
@@ -337,13 +363,18 @@ static Sight work_out_forgetting(Reveal *reveal, Sight sight, const Wanted *want
     for (int32_t reached = 0; row < end; row += reveal->row) {
         const int32_t *next = row + reveal->row;
         int32_t face = row[END_FACE], position = row[END_POSITION];
-        Use next_use = next < end ? use_of(wanted, (Stretch){face, next[END_FACE], position, next[END_POSITION]}) : EVERYTHING;
+        Use next_use =
+            next < end
+                ? use_of(wanted, (Stretch){face, next[END_FACE], position, next[END_POSITION]})
+                : EVERYTHING;
         bool is_exact = use == EVERYTHING || next_use == EVERYTHING ||
                         WANTED_BELOW(wanted->faces, face + 1) > WANTED_BELOW(wanted->faces, face);
         // A border that only parts wanted positions slides down over the others.
         if (!is_exact) {
             size_t below = WANTED_BELOW(wanted->positions, position);
-            position = below && wanted->positions.items[below - 1] >= reached ? wanted->positions.items[below - 1] + 1 : reached;
+            position = below && wanted->positions.items[below - 1] >= reached
+                           ? wanted->positions.items[below - 1] + 1
+                           : reached;
         }
         if (is_exact || use != NOTHING || next_use != NOTHING) {
             draft_stretch(reveal, face, position, use == EVERYTHING ? row + KIND_COUNTS : NULL);

@@ -1,9 +1,10 @@
 // A roll of a pool that is known only in part.
 //
 // The pool's faces are numbered from the lowest, and so are the positions of its sorted dice. A
-// sight of the roll divides both into stretches, each so many dice that lie somewhere within a range
-// of faces. Splitting a stretch at a face shares its dice out with binomial weights. Forgetting
-// joins the stretches that nobody will ask about, so that different rolls come to one sight.
+// sight of the roll divides both into stretches, each so many dice that lie somewhere within a
+// range of faces. Splitting a stretch at a face shares its dice out with binomial weights.
+// Forgetting joins the stretches that nobody will ask about, so that different rolls come to one
+// sight.
 #ifndef EVAL_DIST_REVEAL_H
 #define EVAL_DIST_REVEAL_H
 

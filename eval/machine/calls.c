@@ -31,17 +31,20 @@ Function *callee_at(Run *run, const Path *path) {
     Site *site = path->at->site;
     Function *caller = path->frame->function;
     Function *callee = resolve(site, caller->is_library);
-    if (!callee) fail_with(explain_unknown_function(path->at->origin->expr, run->machine->vocabulary));
+    if (!callee)
+        fail_with(explain_unknown_function(path->at->origin->expr, run->machine->vocabulary));
     if (site->callee != callee) {
         site->outer.count = 0;
-        FOR_EACH(slot, callee->outer) PUSH(site->outer, local_slot(caller, local_at(callee, *slot)->name));
+        FOR_EACH (slot, callee->outer)
+            PUSH(site->outer, local_slot(caller, local_at(callee, *slot)->name));
         site->callee = callee;
     }
     return callee;
 }
 
 Value fit_outcome(ParameterType type, Value outcome) {
-    return type == TYPE_FRACTION && value_kind(outcome) == KIND_NUMBER ? number_as_fraction(outcome) : outcome;
+    return type == TYPE_FRACTION && value_kind(outcome) == KIND_NUMBER ? number_as_fraction(outcome)
+                                                                       : outcome;
 }
 
 static Value fit(ParameterType type, Value argument) {
@@ -63,7 +66,8 @@ static noreturn void fail_statistic_of_one_result(const Path *path, const Expr *
     Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, path->at->origin->span,
                                          "after a `roll`, this would see one result at a time");
     problem->label = text_format("`%s` is a plain number here", span_text(argument->span));
-    diagnostic_help(problem, "put the rolling in a function, whose result is a die, and ask about that",
+    diagnostic_help(problem,
+                    "put the rolling in a function, whose result is a die, and ask about that",
                     "function: game { roll X: d6  result: X * X }\noutput [mean of [game]]");
     fail_with(problem);
 }
@@ -72,7 +76,7 @@ size_t gather_inputs(const Run *run, const Path *path, const Function *callee, V
     const Instruction *call = path->at;
     const Value *slots = path_slots(path), *exact = call->origin->exact;
     size_t count = 0;
-    FOR_EACH(parameter, callee->signature->parameters) {
+    FOR_EACH (parameter, callee->signature->parameters) {
         Value argument = slots[call->a + (Slot)count];
         if (parameter->type == TYPE_FRACTION && exact && exact[count].bits) argument = exact[count];
         bool is_fit = parameter->type == TYPE_NUMBER && value_is_small(argument);
@@ -81,7 +85,7 @@ size_t gather_inputs(const Run *run, const Path *path, const Function *callee, V
     if (run->has_rolled && callee->builtin && callee->builtin->is_statistic &&
         !value_holds_dice(slots[call->a + call->count - 1]))
         fail_statistic_of_one_result(path, call->origin->expr->call.arguments.items[count - 1]);
-    FOR_EACH(slot, call->site->outer) inputs[count++] = slots[*slot];
+    FOR_EACH (slot, call->site->outer) inputs[count++] = slots[*slot];
     return count;
 }
 
@@ -89,8 +93,10 @@ void place_inputs(const CallKey *call, Value *slots) {
     const Function *function = call->function;
     size_t parameters = function->signature->parameters.count;
     memset(slots, 0, slot_count(function) * sizeof(Value));
-    for (size_t i = 0; i < parameters; i++) slots[(size_t)function->temporaries + i] = call->inputs[i];
-    for (size_t i = parameters; i < call->count; i++) slots[function->outer.items[i - parameters]] = call->inputs[i];
+    for (size_t i = 0; i < parameters; i++)
+        slots[(size_t)function->temporaries + i] = call->inputs[i];
+    for (size_t i = parameters; i < call->count; i++)
+        slots[function->outer.items[i - parameters]] = call->inputs[i];
 }
 
 Taking taking_of(const Function *function, size_t parameter) {
@@ -98,7 +104,8 @@ Taking taking_of(const Function *function, size_t parameter) {
     case TYPE_NUMBER:
     case TYPE_FRACTION: return AS_OUTCOMES;
     case TYPE_SEQUENCE: return AS_ROLLS;
-    case TYPE_POOL: return function->builtin && function->builtin->rolls_pools ? AS_ROLLS : AS_WHOLE;
+    case TYPE_POOL:
+        return function->builtin && function->builtin->rolls_pools ? AS_ROLLS : AS_WHOLE;
     default: return AS_WHOLE;
     }
 }
@@ -106,13 +113,16 @@ Taking taking_of(const Function *function, size_t parameter) {
 // The first argument that is a die to be taken in this way, or the number of parameters.
 static size_t next_taken(const Function *function, const Value *arguments, Taking taking) {
     size_t at = 0, count = function->signature->parameters.count;
-    while (at < count && (value_kind(arguments[at]) != KIND_DIE || taking_of(function, at) != taking)) at++;
+    while (at < count &&
+           (value_kind(arguments[at]) != KIND_DIE || taking_of(function, at) != taking))
+        at++;
     return at;
 }
 
 bool needs_expanding(const CallKey *call) {
     for (size_t i = 0; i < call->function->signature->parameters.count; i++)
-        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE) return true;
+        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE)
+            return true;
     return false;
 }
 
@@ -127,7 +137,8 @@ bool enter_depth(Run *run, const Function *callee, int64_t callers_depth) {
 
 void begin_run(Run *run, Path *path, Machine *machine, const CallKey *call, size_t reserved) {
     Function *function = call->function;
-    *run = (Run){.machine = machine, .outer = machine->run, .frame = &run->root, .settings = call->settings};
+    *run = (Run){
+        .machine = machine, .outer = machine->run, .frame = &run->root, .settings = call->settings};
     run->root = (Frame){.function = function,
                         .base = reserved,
                         .end = reserved + slot_count(function),
@@ -153,12 +164,14 @@ static void run_body(Run *run, Path *path) {
     for (size_t i = 0; function->takes_fractions && i < function->signature->parameters.count; i++)
         arguments[i] = fit_outcome(function->signature->parameters.items[i].type, arguments[i]);
     if (function->builtin)
-        blend_add(&run->blend, function->builtin->run(&(Call){arguments, run->settings}), path->chance);
+        blend_add(&run->blend, function->builtin->run(&(Call){arguments, run->settings}),
+                  path->chance);
     else
         follow(run, path);
 }
 
-static Value shortcut_for(const Function *function, const Value *arguments, const Settings *settings) {
+static Value shortcut_for(const Function *function, const Value *arguments,
+                          const Settings *settings) {
     if (!function->builtin || !function->builtin->shortcut || policy.plain) return NO_VALUE;
     return function->builtin->shortcut(&(Call){arguments, settings});
 }
@@ -174,13 +187,17 @@ void expand_arguments(Run *run, Path *path) {
         run_body(run, path);
         return;
     }
-    Value die = arguments[next], mixture = run->has_forked ? shortcut_for(function, arguments, run->settings) : NO_VALUE;
+    Value die = arguments[next],
+          mixture = run->has_forked ? shortcut_for(function, arguments, run->settings) : NO_VALUE;
     if (mixture.bits) {
         blend_add(&run->blend, mixture, path->chance);
         return;
     }
     arguments[next] = NO_VALUE;
-    Continuation *proceed = needs_expanding(&(CallKey){.function = path->frame->function, .inputs = arguments}) ? expand_arguments : run_body;
+    Continuation *proceed =
+        needs_expanding(&(CallKey){.function = path->frame->function, .inputs = arguments})
+            ? expand_arguments
+            : run_body;
     size_t slot = (size_t)(arguments + next - path->slots);
     if (taking_of(function, next) == AS_OUTCOMES)
         fork_over_outcomes(run, path, die, slot, proceed);
@@ -191,12 +208,14 @@ void expand_arguments(Run *run, Path *path) {
 // A mixture has no modifier of its own. It may hide one if any went into it, or if the body adds.
 static Value modifier_of_mixture(const CallKey *call, bool may_hide_one) {
     for (size_t i = 0; i < call->function->signature->parameters.count; i++)
-        may_hide_one |= taking_of(call->function, i) != AS_WHOLE && value_has_modifier(call->inputs[i]);
+        may_hide_one |=
+            taking_of(call->function, i) != AS_WHOLE && value_has_modifier(call->inputs[i]);
     return may_hide_one ? NO_VALUE : small_value(0);
 }
 
 Value run_result(Run *run, const CallKey *call) {
-    if (!run->has_ended && run->refusal && run->refusal->opcode == DO_GIVEN) fail_never_holds(run->refusal);
+    if (!run->has_ended && run->refusal && run->refusal->opcode == DO_GIVEN)
+        fail_never_holds(run->refusal);
     if (!run->has_forked) return run->result.bits ? run->result : die_empty();
     blend_doubt(&run->blend, run->error, run->is_partial);
     Value modifier = modifier_of_mixture(call, run->blend.has_modifier || call->function->adds);
@@ -241,7 +260,8 @@ static Value recall_or_evaluate(Machine *machine, const CallKey *call) {
     machine->deepest = call->depth + (call->function->binding != NULL);
     if (!machine->drawing || !needs_expanding(call)) result = evaluate_call(machine, call);
     if (!result.bits) result = defer_call(machine, call);
-    if (!policy.plain && machine->prints == prints) memo_keep(machine, call, result, machine->work - work);
+    if (!policy.plain && machine->prints == prints)
+        memo_keep(machine, call, result, machine->work - work);
     if (deepest > machine->deepest) machine->deepest = deepest;
     return result;
 }

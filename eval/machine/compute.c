@@ -8,7 +8,7 @@
 static const Expr *find_variable(const Expr *expr, Symbol name) {
     if (expr->kind == EXPR_VARIABLE && expr->variable == name) return expr;
     Exprs parts = expr_parts(expr);
-    FOR_EACH(part, parts) {
+    FOR_EACH (part, parts) {
         const Expr *found = find_variable(*part, name);
         if (found) return found;
     }
@@ -16,7 +16,7 @@ static const Expr *find_variable(const Expr *expr, Symbol name) {
 }
 
 static bool is_set_here(const Function *function, Slot slot) {
-    FOR_EACH(instruction, function->code)
+    FOR_EACH (instruction, function->code)
         if (instruction->to == slot) return true;
     return false;
 }
@@ -28,9 +28,11 @@ static noreturn void fail_unset(const Path *path, Slot slot) {
     for (Slot other = function->temporaries; (size_t)other < slot_count(function); other++)
         if (other != slot && (path_slots(path)[other].bits || is_set_here(function, other)))
             PUSH(known, local_at(function, other)->name);
-    Diagnostic *problem = explain_unknown_variable(find_variable(path->at->origin->expr, name), &known);
+    Diagnostic *problem =
+        explain_unknown_variable(find_variable(path->at->origin->expr, name), &known);
     const Expr *assigned = local_at(function, slot)->assigned;
-    if (assigned) PUSH(problem->remarks, (Remark){assigned->span, "it is set here, but this had not run"});
+    if (assigned)
+        PUSH(problem->remarks, (Remark){assigned->span, "it is set here, but this had not run"});
     fail_with(problem);
 }
 
@@ -70,7 +72,8 @@ static bool is_binary(int opcode) {
 
 static Value operate_or_defer(Machine *machine, const Instruction *instruction, Value a, Value b,
                               const Settings *settings) {
-    Value deferred = machine->drawing ? defer_operation(machine, instruction, a, b, settings) : NO_VALUE;
+    Value deferred =
+        machine->drawing ? defer_operation(machine, instruction, a, b, settings) : NO_VALUE;
     return deferred.bits ? deferred : operate(instruction, a, b, settings);
 }
 
@@ -98,7 +101,7 @@ static Value compute_operation(Machine *machine, const Path *path) {
 
 static Value fill_in_text(const Expr *text, const Value *inserted) {
     Buffer buffer = {0};
-    FOR_EACH(piece, text->text) {
+    FOR_EACH (piece, text->text) {
         buffer_add(&buffer, piece->text);
         if (piece->inserted) value_write(&buffer, *inserted++);
     }

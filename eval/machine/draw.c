@@ -40,7 +40,8 @@ static Value work_out(const Die *deferred) {
     Machine *machine = recipe->machine, *exactly = machine->drawing->exactly;
     require_stack(machine);
     if (!recipe->call.function)
-        return recipe->exact = value_as_die(operate(recipe->instruction, recipe->a, recipe->b, recipe->call.settings));
+        return recipe->exact = value_as_die(
+                   operate(recipe->instruction, recipe->a, recipe->b, recipe->call.settings));
     Run *outer = exactly->run;
     exactly->run = machine->run;
     exactly->settings = machine->settings;
@@ -67,12 +68,11 @@ Value defer_operation(Machine *machine, const Instruction *instruction, Value a,
     enum { LARGEST_RECIPE = 10000 };
     int opcode = instruction->opcode;
     bool makes_a_pool = opcode == DO_DICE && value_kind(a) != KIND_DIE && !value_is_deferred(b);
-    bool rolls_nothing = opcode == DO_DIE || opcode == DO_LENGTH || opcode == DO_RANGE || opcode == DO_TIMES ||
-                         (opcode == DO_AT && value_kind(a) == KIND_DIE);
+    bool rolls_nothing = opcode == DO_DIE || opcode == DO_LENGTH || opcode == DO_RANGE ||
+                         opcode == DO_TIMES || (opcode == DO_AT && value_kind(a) == KIND_DIE);
     double size = 1 + size_of(a) + size_of(b);
     bool is_empty = (value_is_empty_die(a) || value_is_empty_die(b)) && size == 1;
-    if (makes_a_pool || rolls_nothing || is_empty || size > LARGEST_RECIPE)
-        return NO_VALUE;
+    if (makes_a_pool || rolls_nothing || is_empty || size > LARGEST_RECIPE) return NO_VALUE;
     Recipe *recipe = recipe_new(machine);
     recipe->instruction = instruction;
     recipe->a = a;
@@ -86,7 +86,8 @@ Value defer_call(Machine *machine, const CallKey *call) {
     Recipe *recipe = recipe_new(machine);
     recipe->instruction = machine->run->at;
     recipe->call = *call;
-    recipe->call.inputs = memcpy(NEW_ARRAY(Value, call->count + 1), call->inputs, call->count * sizeof(Value));
+    recipe->call.inputs =
+        memcpy(NEW_ARRAY(Value, call->count + 1), call->inputs, call->count * sizeof(Value));
     // It is not yet known how deep a draw will go, so the recipe holds at this depth alone.
     if (call->function->binding) machine->deepest = machine->settings.maximum_depth + 1;
     return object_value(recipe);
@@ -153,7 +154,7 @@ static void show_fall(Drawing *drawing, Value dice, const Value *faces, size_t c
 // Each die of the pool, in the order rolled.
 static Sequence *roll_dice(Drawing *drawing, const Die *die) {
     size_t count = 0;
-    FOR_EACH(term, die->terms) count += (size_t)term->count;
+    FOR_EACH (term, die->terms) count += (size_t)term->count;
     Sequence *roll = sequence_new(count);
     if (die->form == DIE_HAND) {
         DiePool hand = die_pool(die);
@@ -161,14 +162,17 @@ static Sequence *roll_dice(Drawing *drawing, const Die *die) {
         drawing->draws++;
         random_deal(&drawing->random, *hand.pool.dice, cards);
         for (size_t i = 0; i < count; i++) roll->items[i] = die_pool_face(&hand, cards[i]);
-        if (drawing->shows_dice) PUSH(drawing->throw.falls, (Fall){text_format("draw %zu", count), {roll->items, count, count}});
+        if (drawing->shows_dice)
+            PUSH(drawing->throw.falls,
+                 (Fall){text_format("draw %zu", count), {roll->items, count, count}});
         return roll;
     }
     Value *next = roll->items;
-    FOR_EACH(term, die->terms) {
+    FOR_EACH (term, die->terms) {
         for (int64_t i = 0; i < term->count; i++) next[i] = draw_face(drawing, term->faces);
         if (drawing->shows_dice && term->count && term->faces.dist->count > 1)
-            show_fall(drawing, die_of_terms(DIE_POOL, term, 1, 0, NO_VALUE), next, (size_t)term->count);
+            show_fall(drawing, die_of_terms(DIE_POOL, term, 1, 0, NO_VALUE), next,
+                      (size_t)term->count);
         next += term->count;
     }
     return roll;
@@ -180,10 +184,11 @@ static Value draw_total(Drawing *drawing, const Die *die) {
     Value sum = NO_VALUE;
     if (drawing->shows_dice || die->form == DIE_HAND) {
         sum = value_summed(object_value(roll_dice(drawing, die)));
-    } else if (die->terms.items->count > MANY_DICE && !die->terms.items->faces.labels && die_bulk(die) < AFFORDABLE_BULK) {
+    } else if (die->terms.items->count > MANY_DICE && !die->terms.items->faces.labels &&
+               die_bulk(die) < AFFORDABLE_BULK) {
         return draw_face(drawing, die_faces(die));
     } else {
-        FOR_EACH(term, die->terms)
+        FOR_EACH (term, die->terms)
             for (int64_t i = 0; i < term->count; i++) {
                 checkpoint();
                 sum = add_drawn(sum, draw_face(drawing, term->faces));
@@ -195,7 +200,8 @@ static Value draw_total(Drawing *drawing, const Die *die) {
 static Value draw_fields(Machine *machine, const Record *record) {
     Value *fields = NEW_ARRAY(Value, record->shape->count);
     for (size_t i = 0; i < record->shape->count; i++) {
-        fields[i] = value_holds_dice(record->fields[i]) ? draw(machine, record->fields[i]) : record->fields[i];
+        fields[i] = value_holds_dice(record->fields[i]) ? draw(machine, record->fields[i])
+                                                        : record->fields[i];
         if (!fields[i].bits) return NO_VALUE;
     }
     return record_value(record->shape, fields);
@@ -213,8 +219,10 @@ static Value try_call(Machine *machine, const CallKey *call) {
     for (size_t i = 0; is_whole && i < function->signature->parameters.count; i++) {
         Taking taking = taking_of(function, i);
         if (value_kind(arguments[i]) != KIND_DIE || taking == AS_WHOLE) continue;
-        arguments[i] = taking == AS_ROLLS ? draw_each(machine, arguments[i], call->settings->lowest_first)
-                                          : fit_outcome(function->signature->parameters.items[i].type, draw(machine, arguments[i]));
+        arguments[i] = taking == AS_ROLLS
+                           ? draw_each(machine, arguments[i], call->settings->lowest_first)
+                           : fit_outcome(function->signature->parameters.items[i].type,
+                                         draw(machine, arguments[i]));
         is_whole = arguments[i].bits != 0;
     }
     if (is_whole && function->builtin)
@@ -264,7 +272,8 @@ static Sequence *draw_copies(Machine *machine, const Recipe *recipe) {
 }
 
 static bool makes_copies(const Recipe *recipe) {
-    return !recipe->call.function && (recipe->instruction->opcode == DO_DICE || recipe->instruction->opcode == DO_REPEAT);
+    return !recipe->call.function &&
+           (recipe->instruction->opcode == DO_DICE || recipe->instruction->opcode == DO_REPEAT);
 }
 
 static Value draw_operation(Machine *machine, const Recipe *recipe) {
@@ -290,7 +299,8 @@ static Value draw_recipe(Machine *machine, Recipe *recipe) {
     Run *run = machine->run;
     const Instruction *at = run->at;
     if (!recipe->instruction->origin->span.source->is_library) run->at = recipe->instruction;
-    Value outcome = recipe->call.function ? draw_call(machine, recipe) : draw_operation(machine, recipe);
+    Value outcome =
+        recipe->call.function ? draw_call(machine, recipe) : draw_operation(machine, recipe);
     run->at = at;
     return outcome;
 }
@@ -307,7 +317,8 @@ Value draw_each(Machine *machine, Value value, bool ascending) {
     const Sequence *roll = NULL;
     const Recipe *recipe = value_is_deferred(value) ? as_recipe(value) : NULL;
     if (recipe && makes_copies(recipe) && value_kind(recipe->a) != KIND_DIE) {
-        if (whole_number(recipe->a, "a number of dice") == 1) return draw_each(machine, recipe->b, ascending);
+        if (whole_number(recipe->a, "a number of dice") == 1)
+            return draw_each(machine, recipe->b, ascending);
         roll = draw_copies(machine, recipe);
     } else if (!recipe && value_kind(value) == KIND_DIE && as_die(value)->form != DIE_SUM) {
         roll = die_is_empty(as_die(value)) ? NULL : roll_dice(machine->drawing, as_die(value));

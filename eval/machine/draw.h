@@ -34,7 +34,8 @@ Value defer_operation(Machine *machine, const Instruction *instruction, Value a,
                       const Settings *settings);
 Value defer_call(Machine *machine, const CallKey *call);
 
-// Works out the recipes among these values, before the settings or functions that they rest on change.
+// Works out the recipes among these values, before the settings or functions that they rest on
+// change.
 void settle_recipes(Machine *machine, Value *values, size_t count);
 
 // Whether the path may draw now. If not, it has ended: either its call is to become a recipe, or

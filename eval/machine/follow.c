@@ -28,10 +28,11 @@ static bool give_result(Run *run, Path *path, Value result) {
 }
 
 static noreturn void fail_to_loop_over(Value value) {
-    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, NO_SPAN,
-                                         "a loop goes over a sequence, and this is %s", kind_name(value));
+    Diagnostic *problem = diagnostic_new(
+        SEVERITY_ERROR, NO_SPAN, "a loop goes over a sequence, and this is %s", kind_name(value));
     if (value_kind(value) == KIND_DIE)
-        diagnostic_help(problem, "to visit each outcome of a die, put it in braces", "loop X over {d6}");
+        diagnostic_help(problem, "to visit each outcome of a die, put it in braces",
+                        "loop X over {d6}");
     else
         diagnostic_help(problem, "to count, write a range", "loop X over {1..6}");
     fail_with(problem);
@@ -71,10 +72,12 @@ static inline Value right_of(const Instruction *at, const Value *slots) {
     return *(at->b == NO_SLOT ? &at->constant : &slots[at->b]);
 }
 
-static inline __attribute__((always_inline)) bool apply_small(Operator op, const Instruction *at, Value *slots) {
+static inline __attribute__((always_inline)) bool apply_small(Operator op, const Instruction *at,
+                                                              Value *slots) {
     Value a = slots[at->a], b = right_of(at, slots);
     int64_t result = 0;
-    if (!(a.bits & b.bits & 1) || !small_apply(op, value_small(a), value_small(b), &result)) return false;
+    if (!(a.bits & b.bits & 1) || !small_apply(op, value_small(a), value_small(b), &result))
+        return false;
     slots[at->to] = small_value(result);
     return true;
 }
@@ -83,7 +86,8 @@ static inline bool pick_element(const Instruction *at, Value *slots) {
     Value position = slots[at->a], from = right_of(at, slots);
     if (!value_is_small(position) || value_kind(from) != KIND_SEQUENCE) return false;
     uint64_t index = (uint64_t)value_small(position) - 1;
-    slots[at->to] = index < as_sequence(from)->count ? as_sequence(from)->items[index] : small_value(0);
+    slots[at->to] =
+        index < as_sequence(from)->count ? as_sequence(from)->items[index] : small_value(0);
     return true;
 }
 
@@ -95,7 +99,8 @@ static inline bool pick_field(const Instruction *at, Value *slots) {
 }
 
 // Runs for as long as the quick cases last, and returns the instruction that needs more.
-static inline const Instruction *run_quickly(Machine *machine, const Instruction *at, Value *slots) {
+static inline const Instruction *run_quickly(Machine *machine, const Instruction *at,
+                                             Value *slots) {
     for (;; at++) {
         switch (at->opcode) {
 #define SMALL_CASE(op)                                                                             \

@@ -56,7 +56,8 @@ void fork_over_outcomes(Run *run, const Path *path, Value die, size_t slot, Cont
     fork_begin(&fork, run, path, faces.dist->total, false);
     for (size_t i = 0; i < faces.dist->count; i++) {
         Path *branch = fork_branch(&fork, dist_weight(faces.dist, i));
-        branch->slots[slot] = faces.are_fractions ? faces_rolled(faces, i) : faces_outcome(faces, i);
+        branch->slots[slot] =
+            faces.are_fractions ? faces_rolled(faces, i) : faces_outcome(faces, i);
         proceed(run, branch);
     }
     fork_end(&fork);
@@ -115,7 +116,8 @@ static void proceed_from_roll(Run *run, Path *path) {
 static bool draw_variable(Run *run, Path *path, Value die) {
     if (!can_draw(run, path)) return false;
     bool ascending = settings_for(run->machine, path->frame->function)->lowest_first;
-    Value drawn = path->at->opcode == DO_ROLL ? draw(run->machine, die) : draw_each(run->machine, die, ascending);
+    Value drawn = path->at->opcode == DO_ROLL ? draw(run->machine, die)
+                                              : draw_each(run->machine, die, ascending);
     if (!drawn.bits) return refuse(run, path);
     path_slots(path)[path->at->to] = drawn;
     mark_as_roll(path);
@@ -126,7 +128,8 @@ static bool draw_variable(Run *run, Path *path, Value die) {
 bool roll_variable(Run *run, Path *path) {
     const Instruction *at = path->at;
     Value source = operand(path, at->a);
-    if (value_kind(source) == KIND_SEQUENCE && at->opcode == DO_ROLL && !as_sequence(source)->is_roll)
+    if (value_kind(source) == KIND_SEQUENCE && at->opcode == DO_ROLL &&
+        !as_sequence(source)->is_roll)
         fail_to_roll_sequence(at);
     if (at->opcode == DO_ROLL) source = value_summed(source);
     if (!value_holds_dice(source)) {

@@ -61,15 +61,17 @@ static Horizon *horizon_at(const Hiding *hiding, Station *station) {
     for (size_t i = 0; i < hiding->secrets.count; i++) {
         const Secret *secret = hiding->secrets.items[i];
         for (int32_t face = secret->faces.first; face < secret->faces.end; face++)
-            if (is_needed(&secret->faces, face, &station->clock)) PUSH(horizon->wanted[i].faces, face);
+            if (is_needed(&secret->faces, face, &station->clock))
+                PUSH(horizon->wanted[i].faces, face);
         for (int32_t at = secret->positions.first; at < secret->positions.end; at++)
-            if (is_needed(&secret->positions, at, &station->clock)) PUSH(horizon->wanted[i].positions, at);
+            if (is_needed(&secret->positions, at, &station->clock))
+                PUSH(horizon->wanted[i].positions, at);
     }
     return station->horizon = horizon;
 }
 
 static bool is_held(const Secret *secret, const Path *path, const Slots *kept) {
-    FOR_EACH(slot, *kept) {
+    FOR_EACH (slot, *kept) {
         const Object *held = path->slots[*slot].object;
         if (held == &secret->handles[0].head || held == &secret->handles[1].head) return true;
     }
@@ -89,7 +91,8 @@ static void forget(Hiding *hiding, Station *station, Path *path) {
             *slot = small_value(reveal_forget(secret->reveal, sight, &horizon->wanted[i]));
             if (value_small(*slot) == sight || horizon->has_forgotten) continue;
             horizon->has_forgotten = true;
-            if (!hiding->latest_forgetting || clock_order(hiding->latest_forgetting, &station->clock) < 0)
+            if (!hiding->latest_forgetting ||
+                clock_order(hiding->latest_forgetting, &station->clock) < 0)
                 hiding->latest_forgetting = clock_copy(&station->clock);
         }
     }
@@ -127,16 +130,21 @@ static Secret *secret_new(const CallKey *call, size_t parameter) {
         if (faces->count > MOST_HIDDEN_FACES) return NULL;
         bits += (double)dice.pool.dice[kind].count * (double)nat_bits(faces->total);
     }
-    if (dice.labels || dice.are_fractions || !pool_size(&dice.pool) || (!is_number && bits > MAX_EXACT_BITS) ||
+    if (dice.labels || dice.are_fractions || !pool_size(&dice.pool) ||
+        (!is_number && bits > MAX_EXACT_BITS) ||
         call->function->signature->parameters.items[parameter].type == TYPE_FRACTION)
         return NULL;
     Secret *secret = NEW(Secret);
-    *secret = (Secret){.parameter = parameter, .is_number = is_number, .pool = dice.pool, .size = (int32_t)pool_size(&dice.pool)};
+    *secret = (Secret){.parameter = parameter,
+                       .is_number = is_number,
+                       .pool = dice.pool,
+                       .size = (int32_t)pool_size(&dice.pool)};
     return secret;
 }
 
 static void ready_secret(Secret *secret, size_t number) {
-    for (size_t i = 0; i < COUNT_OF(secret->handles); i++) secret->handles[i] = (Hidden){{KIND_HIDDEN, 0}, number, i};
+    for (size_t i = 0; i < COUNT_OF(secret->handles); i++)
+        secret->handles[i] = (Hidden){{KIND_HIDDEN, 0}, number, i};
     if (secret->reveal) return;
     secret->reveal = reveal_new(&secret->pool);
     if (secret->is_number) return;
@@ -196,7 +204,7 @@ static bool try_pass(Pass *pass, bool is_probe) {
 }
 
 static bool has_roll(const Hiding *hiding) {
-    FOR_EACH(secret, hiding->secrets)
+    FOR_EACH (secret, hiding->secrets)
         if (!(*secret)->is_number) return true;
     return false;
 }
@@ -208,7 +216,7 @@ static bool learn_from_probes(Pass *pass) {
     for (int probe = 0; probe < PROBES; probe++)
         if (!try_pass(pass, true)) return false;
     size_t kept = 0;
-    FOR_EACH(secret, hiding->secrets)
+    FOR_EACH (secret, hiding->secrets)
         if (2 * (*secret)->exposures <= PROBES) hiding->secrets.items[kept++] = *secret;
     hiding->secrets.count = kept;
     return kept > 0;
@@ -217,7 +225,8 @@ static bool learn_from_probes(Pass *pass) {
 static double case_count(const CallKey *call) {
     double cases = 1;
     for (size_t i = 0; i < call->function->signature->parameters.count; i++) {
-        if (value_kind(call->inputs[i]) != KIND_DIE || taking_of(call->function, i) == AS_WHOLE) continue;
+        if (value_kind(call->inputs[i]) != KIND_DIE || taking_of(call->function, i) == AS_WHOLE)
+            continue;
         const Die *die = as_die(call->inputs[i]);
         if (taking_of(call->function, i) == AS_OUTCOMES || die_size(die) == 1) {
             cases *= (double)die_faces(die).dist->count;
@@ -235,10 +244,14 @@ Value evaluate_with_hiding(Machine *machine, const CallKey *call) {
     double cases = case_count(call);
     if (cases < fewest_cases_to_hide || cases < 4 * function->hiding_failed_at) return NO_VALUE;
 
-    Pass pass = {machine, call, {.cases = cases, .branches_left = cases / CASES_PER_BRANCH + FREE_BRANCHES}, NO_VALUE};
+    Pass pass = {machine,
+                 call,
+                 {.cases = cases, .branches_left = cases / CASES_PER_BRANCH + FREE_BRANCHES},
+                 NO_VALUE};
     if (fewest_cases_to_hide == 0) pass.hiding.branches_left = MAX_STATES;
     for (size_t i = 0; i < function->signature->parameters.count; i++) {
-        bool is_rolled = value_kind(call->inputs[i]) == KIND_DIE && taking_of(function, i) != AS_WHOLE;
+        bool is_rolled =
+            value_kind(call->inputs[i]) == KIND_DIE && taking_of(function, i) != AS_WHOLE;
         Secret *secret = is_rolled ? secret_new(call, i) : NULL;
         if (secret) PUSH(pass.hiding.secrets, secret);
     }

@@ -58,7 +58,8 @@ static inline bool is_probing(const Run *run) {
     return run->hiding && run->hiding->is_probing;
 }
 
-// A call with fewer cases than this is listed. At 0, as in tests, hiding is never given up for cost.
+// A call with fewer cases than this is listed. At 0, as in tests, hiding is never given up for
+// cost.
 extern double fewest_cases_to_hide;
 
 // NO_VALUE if plain listing is to be used instead.

@@ -48,7 +48,8 @@ static Progress look_at_operator(Run *run, Path *path, Value a, Value b) {
     if (is_comparison(op) && value_kind(a) != KIND_DIE && value_kind(b) != KIND_DIE)
         return expose(run, path, is_hidden(a) ? a : b, ASKING);
 
-    if (is_hidden(a) && !path->slots[LEFT_SLOT].bits) return sum_into(run, path, a, LEFT_SLOT, SUMMING);
+    if (is_hidden(a) && !path->slots[LEFT_SLOT].bits)
+        return sum_into(run, path, a, LEFT_SLOT, SUMMING);
     if (is_hidden(a)) a = path->slots[LEFT_SLOT];
     if (is_hidden(b)) b = ask_sum(run, path, b, NO_VALUE, SUMMING + 1);
     return b.bits ? complete(path, operate(path->at, a, b, run->settings)) : STOPS;
@@ -71,7 +72,7 @@ static Progress look_at_next(Run *run, Path *path, Value roll) {
 
 static bool are_small_numbers(Value values) {
     if (value_kind(values) != KIND_SEQUENCE) return value_is_small(values);
-    FOR_EACH(value, *as_sequence(values))
+    FOR_EACH (value, *as_sequence(values))
         if (!value_is_small(*value)) return false;
     return true;
 }
@@ -85,14 +86,15 @@ static Progress look_at_builtin(Run *run, Path *path, Asks asks, const Value *ar
         return complete(path, count.bits ? small_value(value_small(count) > 0) : NO_VALUE);
     }
     if (asks != ASKS_SORTED && asks != ASKS_REVERSED) return NOTHING_HIDDEN;
-    bool ascending = asks == ASKS_SORTED ? settings_for(run->machine, path->frame->function)->lowest_first
-                                         : !as_hidden(arguments[0])->ascending;
+    bool ascending = asks == ASKS_SORTED
+                         ? settings_for(run->machine, path->frame->function)->lowest_first
+                         : !as_hidden(arguments[0])->ascending;
     return complete(path, object_value(&secret_of(run, arguments[0])->handles[ascending]));
 }
 
 static const Frame *frame_for(const Path *path, Function *callee) {
     Frame *caller = (Frame *)path->frame;
-    FOR_EACH(known, caller->callees)
+    FOR_EACH (known, caller->callees)
         if ((*known)->call == path->at) return *known;
     Frame *frame = NEW(Frame);
     *frame = (Frame){.function = callee,
@@ -113,7 +115,8 @@ static Progress enter_callee(Run *run, Path *path, const CallKey *call) {
     // Calls on a path are not remembered, so they count against hiding.
     if (--run->hiding->branches_left < 0 || frame->end > DEEPEST_FRAME) stop_hiding();
     if (path->room < frame->end) {
-        path->slots = memcpy(NEW_ARRAY(Value, frame->end), path->slots, frame->base * sizeof(Value));
+        path->slots =
+            memcpy(NEW_ARRAY(Value, frame->end), path->slots, frame->base * sizeof(Value));
         path->room = frame->end;
     }
     path->frame = frame;
@@ -146,8 +149,10 @@ static Progress look_at_call(Run *run, Path *path) {
         return progress == NOTHING_HIDDEN ? expose(run, path, roll, ASKING) : progress;
     }
     Value *inputs = NEW_ARRAY(Value, count);
-    CallKey call = {.function = callee, .inputs = inputs, .count = gather_inputs(run, path, callee, inputs)};
-    if (callee->has_chance || callee->has_print || needs_expanding(&call)) return expose(run, path, roll, ASKING);
+    CallKey call = {
+        .function = callee, .inputs = inputs, .count = gather_inputs(run, path, callee, inputs)};
+    if (callee->has_chance || callee->has_print || needs_expanding(&call))
+        return expose(run, path, roll, ASKING);
     return enter_callee(run, path, &call);
 }
 

@@ -32,36 +32,37 @@ struct Exploration {
 enum { DROPPED = -1 };
 
 static bool only_adds_to(Function *function, const Loop *region, Slot slot) {
-    FOR_EACH(instruction, function->code) {
+    FOR_EACH (instruction, function->code) {
         const Origin *origin = instruction->origin;
-        if (origin->region == region && origin->adds_to != slot && touches_slot(function, instruction, slot))
+        if (origin->region == region && origin->adds_to != slot &&
+            touches_slot(function, instruction, slot))
             return false;
     }
     return true;
 }
 
 static bool is_live_at_an_exit(Function *function, const Loop *region, Slot slot) {
-    FOR_EACH(instruction, function->code) {
+    FOR_EACH (instruction, function->code) {
         if (instruction->opcode != DO_LEAVE || instruction->origin->region != region) continue;
         const Slots *live = live_slots(function, instruction);
-        FOR_EACH(other, *live)
+        FOR_EACH (other, *live)
             if (*other == slot) return true;
     }
     return false;
 }
 
 static bool is_counter(const Counters *counters, Slot slot) {
-    FOR_EACH(counter, *counters)
+    FOR_EACH (counter, *counters)
         if (counter->slot == slot && !counter->is_spoilt) return true;
     return false;
 }
 
 static Counters find_counters(Function *function, const Loop *region) {
     Counters counters = {0};
-    FOR_EACH(instruction, function->code) {
+    FOR_EACH (instruction, function->code) {
         Slot slot = instruction->origin->adds_to;
-        if (instruction->origin->region == region && slot != NO_SLOT && !is_counter(&counters, slot) &&
-            only_adds_to(function, region, slot))
+        if (instruction->origin->region == region && slot != NO_SLOT &&
+            !is_counter(&counters, slot) && only_adds_to(function, region, slot))
             PUSH(counters, (Counter){slot, is_live_at_an_exit(function, region, slot), false});
     }
     return counters;
@@ -77,21 +78,23 @@ static noreturn void fail_trapped(const Path *path) {
     Counters counters = find_counters(function, path->at->origin->region);
     Buffer state = {0};
     const Slots *live = live_slots(function, path->at);
-    FOR_EACH(slot, *live) {
+    FOR_EACH (slot, *live) {
         Value value = path_slots(path)[*slot];
         if (*slot < function->temporaries || !value.bits || is_counter(&counters, *slot)) continue;
-        buffer_format(&state, "%s%s = %s", state.length ? ", " : "", local_at(function, *slot)->name,
-                      value_brief(value));
+        buffer_format(&state, "%s%s = %s", state.length ? ", " : "",
+                      local_at(function, *slot)->name, value_brief(value));
     }
-    Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, loop_span(loop), "this `while` loop can never end");
+    Diagnostic *problem =
+        diagnostic_new(SEVERITY_ERROR, loop_span(loop), "this `while` loop can never end");
     problem->label = state.length ? text_format("there is no way out once %s", buffer_text(&state))
                                   : "there is no way out";
     fail_with(problem);
 }
 
 static noreturn void fail_unsettled(const Loop *loop, const char *label) {
-    Diagnostic *problem = diagnostic_new(SEVERITY_LIMIT, loop_span(loop),
-                                         "this `while` loop does not settle within the limit on its work");
+    Diagnostic *problem =
+        diagnostic_new(SEVERITY_LIMIT, loop_span(loop),
+                       "this `while` loop does not settle within the limit on its work");
     problem->label = label;
     fail_with(problem);
 }
@@ -109,7 +112,7 @@ static Sighting *sight(const Run *run, const Path *path) {
     *sighting = (Sighting){.at = path->at, .draws = draws_made(run->machine)};
     Counters counters = find_counters(function, path->at->origin->region);
     const Slots *live = live_slots(function, path->at);
-    FOR_EACH(slot, *live) {
+    FOR_EACH (slot, *live) {
         if (*slot == path->at->a || is_counter(&counters, *slot)) continue;
         PUSH(sighting->watched, *slot);
         PUSH(sighting->values, path_slots(path)[*slot]);
@@ -118,9 +121,11 @@ static Sighting *sight(const Run *run, const Path *path) {
 }
 
 static bool is_seen_again(const Run *run, const Path *path, const Sighting *sighting) {
-    if (!sighting || sighting->at != path->at || sighting->draws != draws_made(run->machine)) return false;
+    if (!sighting || sighting->at != path->at || sighting->draws != draws_made(run->machine))
+        return false;
     for (size_t i = 0; i < sighting->watched.count; i++)
-        if (!value_same(path_slots(path)[sighting->watched.items[i]], sighting->values.items[i])) return false;
+        if (!value_same(path_slots(path)[sighting->watched.items[i]], sighting->values.items[i]))
+            return false;
     return true;
 }
 
@@ -132,9 +137,11 @@ bool go_round_again(Run *run, Path *path, Laps *laps) {
         if (is_seen_again(run, path, laps->sighting)) fail_trapped(path);
         if ((laps->count & (laps->count - 1)) == 0) laps->sighting = sight(run, path);
         if (laps->count > MAX_LAPS)
-            fail_unsettled(at->origin->loop, text_format("it was still going after %d passes", MAX_LAPS));
+            fail_unsettled(at->origin->loop,
+                           text_format("it was still going after %d passes", MAX_LAPS));
     }
-    if (at->a != NO_SLOT) path_slots(path)[at->a] = small_value(value_small(path_slots(path)[at->a]) + 1);
+    if (at->a != NO_SLOT)
+        path_slots(path)[at->a] = small_value(value_small(path_slots(path)[at->a]) + 1);
     run->machine->work++;
     path->at += at->jump;
     return true;
@@ -143,10 +150,11 @@ bool go_round_again(Run *run, Path *path, Laps *laps) {
 // Moves what the path has counted into `amounts`.
 static void take_counts(Exploration *exploration, Path *path) {
     int64_t *amount = exploration->amounts;
-    FOR_EACH(counter, exploration->counters) {
+    FOR_EACH (counter, exploration->counters) {
         if (counter->is_spoilt) continue;
         Value *count = &path->slots[counter->slot];
-        if (!value_is_small(*count) && (counter->is_read_after || value_kind(*count) != KIND_NUMBER))
+        if (!value_is_small(*count) &&
+            (counter->is_read_after || value_kind(*count) != KIND_NUMBER))
             exploration->is_spoilt = counter->is_spoilt = true;
         else if (counter->is_read_after)
             *amount++ = value_small(*count);
@@ -162,7 +170,8 @@ bool step_within_region(Run *run, Path *path) {
         return false;
     }
     take_counts(exploration, path);
-    chain_step(exploration->chain, region_state(&exploration->states, path), exploration->amounts, path->chance);
+    chain_step(exploration->chain, region_state(&exploration->states, path), exploration->amounts,
+               path->chance);
     return true;
 }
 
@@ -170,7 +179,8 @@ void drop_within_region(Run *run, Path *path) {
     Exploration *exploration = run->exploration;
     memset(exploration->amounts, 0, exploration->counters.count * sizeof(int64_t));
     *states_draft(&exploration->states, 1) = small_value(DROPPED);
-    chain_step(exploration->chain, states_number(&exploration->states, 1), exploration->amounts, path->chance);
+    chain_step(exploration->chain, states_number(&exploration->states, 1), exploration->amounts,
+               path->chance);
 }
 
 bool leave_region(Run *run, Path *path) {
@@ -180,15 +190,17 @@ bool leave_region(Run *run, Path *path) {
 }
 
 // False for the state of paths that were dropped.
-static bool resume(Exploration *exploration, const States *states, size_t state, Chance chance, Path *path) {
+static bool resume(Exploration *exploration, const States *states, size_t state, Chance chance,
+                   Path *path) {
     const Value *values = states_at(states, state);
     if (value_small(values[0]) == DROPPED) return false;
     Level *level = exploration->level;
     *path = (Path){&exploration->run->root, NULL, level->slots, level->room, chance, true};
     region_resume(path, values);
     // A counter that is dead on the way out may be missing from the state.
-    FOR_EACH(counter, exploration->counters)
-        if (states == &exploration->states && !counter->is_spoilt) path->slots[counter->slot] = small_value(0);
+    FOR_EACH (counter, exploration->counters)
+        if (states == &exploration->states && !counter->is_spoilt)
+            path->slots[counter->slot] = small_value(0);
     return true;
 }
 
@@ -196,7 +208,8 @@ static double explore(void *context, Chain *chain, size_t state) {
     Exploration *exploration = context;
     Run *run = exploration->run;
     Path path;
-    if (exploration->is_spoilt || !resume(exploration, &exploration->states, state, CERTAIN, &path) ||
+    if (exploration->is_spoilt ||
+        !resume(exploration, &exploration->states, state, CERTAIN, &path) ||
         path.at->opcode == DO_LEAVE)
         return 0;
     double outer_error = run->error;
@@ -213,22 +226,26 @@ static double explore(void *context, Chain *chain, size_t state) {
 static void arrive(void *context, size_t exit, const int64_t *counts, Chance chance) {
     Exploration *exploration = context;
     Path path;
-    if (exploration->is_spoilt || !resume(exploration, &exploration->states, exit, chance, &path)) return;
-    FOR_EACH(counter, exploration->counters)
-        if (counter->is_read_after && !counter->is_spoilt) path.slots[counter->slot] = number_of_int(*counts++);
+    if (exploration->is_spoilt || !resume(exploration, &exploration->states, exit, chance, &path))
+        return;
+    FOR_EACH (counter, exploration->counters)
+        if (counter->is_read_after && !counter->is_spoilt)
+            path.slots[counter->slot] = number_of_int(*counts++);
     path.has_waited = false;
     follow(exploration->run, &path);
 }
 
 static ChainResult walk_from(Exploration *exploration, const Station *station) {
     Walk walk = {.context = exploration, .explore = explore, .arrive = arrive};
-    FOR_EACH(counter, exploration->counters) walk.counter_count += counter->is_read_after && !counter->is_spoilt;
+    FOR_EACH (counter, exploration->counters)
+        walk.counter_count += counter->is_read_after && !counter->is_spoilt;
     Chain *chain = chain_new(&walk);
     for (size_t state = 0; state < station->states.starts.count; state++) {
         Path path;
         resume(exploration, &station->states, state, ledger_chance(station->chances, state), &path);
         take_counts(exploration, &path);
-        chain_start(chain, region_state(&exploration->states, &path), exploration->amounts, path.chance);
+        chain_start(chain, region_state(&exploration->states, &path), exploration->amounts,
+                    path.chance);
     }
     return chain_solve(chain, exploration->run->error > 0);
 }
@@ -247,7 +264,8 @@ void solve_region(Run *run, const Station *station) {
     } while (exploration.is_spoilt);
 
     if (result.verdict == CHAIN_UNSETTLED)
-        fail_unsettled(region, text_format("%.2g%% of it was still unfinished", 100 * result.unfinished));
+        fail_unsettled(region,
+                       text_format("%.2g%% of it was still unfinished", 100 * result.unfinished));
     if (result.verdict == CHAIN_TRAPPED) {
         exploration.is_witness = true;
         explore(&exploration, NULL, result.trapped_state);

@@ -10,7 +10,8 @@
 static uintptr_t find_stack_floor(void) {
     const rlim_t most = (rlim_t)256 << 20;
     struct rlimit limit;
-    rlim_t size = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < most ? limit.rlim_cur : most;
+    rlim_t size =
+        getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < most ? limit.rlim_cur : most;
     // Under `ulimit -v`, the stack must fit in what the heap leaves.
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 8 < size) size = limit.rlim_cur / 8;
     return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)(size / 4 * 3);
@@ -29,7 +30,8 @@ Machine *machine_new(const RunOptions *options, const Vocabulary *vocabulary, Se
 }
 
 static noreturn void fail_too_deep(void) {
-    fail_limit("calls and rolls are nested past the limit of %d deep, or of the stack", MAX_CALL_DEPTH);
+    fail_limit("calls and rolls are nested past the limit of %d deep, or of the stack",
+               MAX_CALL_DEPTH);
 }
 
 void require_stack(const Machine *machine) {

@@ -36,7 +36,7 @@ typedef struct Machine {
     const RunOptions *options;
     const Vocabulary *vocabulary;
     Results *results;
-    Run *run; // the innermost
+    Run *run;         // the innermost
     Drawing *drawing; // only under simulation
     Memo *memo;
 
@@ -47,7 +47,7 @@ typedef struct Machine {
     uint64_t work;   // a rough count of steps, to tell what is worth remembering
     uint64_t prints; // how many there have been
     bool is_quiet;
-    int64_t deepest; // the greatest depth of call asked for within the present call
+    int64_t deepest;              // the greatest depth of call asked for within the present call
     const Instruction *cut_short; // a call that was past the depth limit
 } Machine;
 
@@ -81,11 +81,11 @@ struct Run {
     const Frame *frame; // where it is, for messages
     const Instruction *at;
 
-    bool has_forked;    // so its result is a die
-    bool has_rolled;    // at a `roll` or a condition
-    bool may_draw;      // under simulation
-    bool wanted_a_draw; // when it could not have one
-    bool has_ended;     // on some path
+    bool has_forked;            // so its result is a die
+    bool has_rolled;            // at a `roll` or a condition
+    bool may_draw;              // under simulation
+    bool wanted_a_draw;         // when it could not have one
+    bool has_ended;             // on some path
     const Instruction *refusal; // the last place where a path was dropped
     Value result;               // if it has not forked
     Blend blend;                // if it has

@@ -51,8 +51,7 @@ static const Known *find(Memo *memo, const CallKey *key, Probe *probe, int64_t o
     while (index_next(&memo->numbers, probe)) {
         const Known *known = memo->calls.items[probe->entry];
         if (known->function == key->function && known->only_at == only_at &&
- known->settings == key->settings &&
-            values_same(known->inputs, key->inputs, key->count))
+            known->settings == key->settings && values_same(known->inputs, key->inputs, key->count))
             return known;
     }
     return NULL;
@@ -72,7 +71,8 @@ Value memo_recall(Machine *machine, const CallKey *key) {
     }
     if (!known) return NO_VALUE;
     key->function->results_reused++;
-    if (key->depth + known->height > machine->deepest) machine->deepest = key->depth + known->height;
+    if (key->depth + known->height > machine->deepest)
+        machine->deepest = key->depth + known->height;
     return known->result;
 }
 
@@ -90,7 +90,8 @@ void memo_keep(Machine *machine, const CallKey *key, Value result, uint64_t work
     int64_t height = machine->deepest - key->depth;
     bool has_met_limit = height && machine->deepest > machine->settings.maximum_depth;
     Known *known = allocate(1, sizeof(Known) + key->count * sizeof(Value));
-    *known = (Known){key->function, key->settings, has_met_limit ? key->depth : ANY_DEPTH, height, result};
+    *known = (Known){key->function, key->settings, has_met_limit ? key->depth : ANY_DEPTH, height,
+                     result};
     memcpy(known->inputs, key->inputs, key->count * sizeof(Value));
 
     Probe probe = index_probe(&memo->numbers, call_hash(key) + (uint64_t)known->only_at);
@@ -117,7 +118,8 @@ static bool is_same_operand(Value a, Value b) {
 Value memo_recall_operation(Memo *memo, int opcode, Value a, Value b) {
     if (!memo->operations) return NO_VALUE;
     const Operation *known = operation_for(memo, opcode, a, b);
-    bool is_same = known->opcode == opcode && is_same_operand(known->a, a) && is_same_operand(known->b, b);
+    bool is_same =
+        known->opcode == opcode && is_same_operand(known->a, a) && is_same_operand(known->b, b);
     return is_same ? known->result : NO_VALUE;
 }
 

@@ -14,34 +14,42 @@
 void fail_partly_reached(const Instruction *instruction) {
     bool is_output = instruction->opcode == DO_OUTPUT;
     Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, instruction->origin->statement->span,
-                                         "only some results of the rolls reach this `%s`", is_output ? "output" : "set");
+                                         "only some results of the rolls reach this `%s`",
+                                         is_output ? "output" : "set");
     if (is_output) {
-        diagnostic_help(problem, "to show every case, set a variable in each branch and put it out afterwards",
-                        "if X > 3 { Y: X } else { Y: 0 }\noutput Y");
-        diagnostic_help(problem, "to show only these cases, rescaled, use `given`", "given X > 3\noutput X");
+        diagnostic_help(
+            problem, "to show every case, set a variable in each branch and put it out afterwards",
+            "if X > 3 { Y: X } else { Y: 0 }\noutput Y");
+        diagnostic_help(problem, "to show only these cases, rescaled, use `given`",
+                        "given X > 3\noutput X");
     }
     fail_with(problem);
 }
 
 void fail_varying_name(const Instruction *output) {
-    fail_at(output->origin->span, "the name or `at` of this output depends on a roll, so it has no one value");
+    fail_at(output->origin->span,
+            "the name or `at` of this output depends on a roll, so it has no one value");
 }
 
 void require_every_path(const Instruction *instruction) {
-    if (instruction->opcode == DO_OUTPUT || instruction->opcode == DO_SET) fail_partly_reached(instruction);
+    if (instruction->opcode == DO_OUTPUT || instruction->opcode == DO_SET)
+        fail_partly_reached(instruction);
 }
 
 Output output_named(const Instruction *instruction, Value at, Value name, size_t number) {
     const Statement *statement = instruction->origin->statement;
     at = value_summed(at);
     if (at.bits && value_kind(at) != KIND_NUMBER && value_kind(at) != KIND_TEXT)
-        fail_at(statement->at->span, "`at` needs a number or a text, and this is %s", kind_name(at));
+        fail_at(statement->at->span, "`at` needs a number or a text, and this is %s",
+                kind_name(at));
     if (name.bits && value_kind(name) != KIND_TEXT) {
-        Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, statement->name->span,
-                                             "a name must be a text, and this is %s", kind_name(name));
+        Diagnostic *problem =
+            diagnostic_new(SEVERITY_ERROR, statement->name->span,
+                           "a name must be a text, and this is %s", kind_name(name));
         bool is_variable = statement->name->kind == EXPR_VARIABLE;
         diagnostic_help(problem, "put it in quotes",
-                        text_format(is_variable ? "named \"[%s]\"" : "named \"%s\"", span_text(statement->name->span)));
+                        text_format(is_variable ? "named \"[%s]\"" : "named \"%s\"",
+                                    span_text(statement->name->span)));
         fail_with(problem);
     }
     Output output = {.name = name.bits ? as_text(name)->text : statement->shown, .at = at};
@@ -68,7 +76,8 @@ static double doubt_within(Value value) {
 static void carry_doubt(Output *output) {
     Faces faces = output->faces;
     double doubt = 0;
-    for (size_t i = 0; faces.labels && i < faces.dist->count; i++) doubt = fmax(doubt, doubt_within(faces_outcome(faces, i)));
+    for (size_t i = 0; faces.labels && i < faces.dist->count; i++)
+        doubt = fmax(doubt, doubt_within(faces_outcome(faces, i)));
     if (doubt <= faces.dist->error) return;
     Dist *doubted = NEW(Dist);
     *doubted = *faces.dist;
@@ -76,7 +85,8 @@ static void carry_doubt(Output *output) {
     output->faces.dist = doubted;
 }
 
-static void add_output(Run *run, const Instruction *instruction, const Value *operands, Value shown) {
+static void add_output(Run *run, const Instruction *instruction, const Value *operands,
+                       Value shown) {
     Results *results = run->machine->results;
     Output output = output_named(instruction, operands[1], operands[2], results->outputs.count + 1);
     output.faces = die_faces(as_die(value_as_die(output_die(shown))));
@@ -99,14 +109,16 @@ static void forget_results(Run *run, const Path *path) {
 
 static const char *text_setting(const Instruction *instruction, Value value) {
     if (value_kind(value) != KIND_TEXT)
-        fail_at(instruction->origin->span, "this setting needs a text in quotes, not %s", kind_name(value));
+        fail_at(instruction->origin->span, "this setting needs a text in quotes, not %s",
+                kind_name(value));
     return as_text(value)->text;
 }
 
 static bool is_lowest_first(const Instruction *instruction, Value value) {
     const char *order = text_setting(instruction, value);
     if (strcmp(order, "lowest first") != 0 && strcmp(order, "highest first") != 0)
-        fail_at(instruction->origin->span, "the position order is \"highest first\" or \"lowest first\"");
+        fail_at(instruction->origin->span,
+                "the position order is \"highest first\" or \"lowest first\"");
     return *order == 'l';
 }
 
@@ -129,13 +141,16 @@ static void change_setting(Run *run, const Path *path, Value value) {
     } else if (strcmp(name, "y label") == 0) {
         machine->results->y_label = text_setting(instruction, value);
     } else {
-        Diagnostic *problem = diagnostic_new(SEVERITY_ERROR, name_written->span, "there is no setting \"%s\"", name);
-        diagnostic_help(problem, "the settings are \"position order\", \"explode depth\", \"maximum function depth\", "
-                        "\"title\", \"x label\" and \"y label\"", NULL);
+        Diagnostic *problem =
+            diagnostic_new(SEVERITY_ERROR, name_written->span, "there is no setting \"%s\"", name);
+        diagnostic_help(
+            problem,
+            "the settings are \"position order\", \"explode depth\", \"maximum function depth\", "
+            "\"title\", \"x label\" and \"y label\"",
+            NULL);
         fail_with(problem);
     }
-    if (!settings_same(machine->settings, settings))
-        forget_results(run, path);
+    if (!settings_same(machine->settings, settings)) forget_results(run, path);
     machine->settings = settings;
 }
 
@@ -148,7 +163,8 @@ static void define(Run *run, const Path *path) {
 
 static void keep_world(Run *run, const Path *path) {
     World world = {.chance = {nat_copy(path->chance.weight), nat_copy(path->chance.total)}};
-    for (int32_t i = 0; i < path->at->count; i++) PUSH(world.variables, path->slots[path->at->a + i]);
+    for (int32_t i = 0; i < path->at->count; i++)
+        PUSH(world.variables, path->slots[path->at->a + i]);
     PUSH(run->outputs->worlds.each, world);
 }
 
@@ -173,7 +189,10 @@ bool take_effect(Run *run, Path *path) {
     if (outputs && waits_first(run, path)) return false;
     if (instruction->opcode == DO_HALT) {
         run->has_ended = true;
-        if (outputs->survey) survey_end_of_run(outputs->survey); else keep_world(run, path);
+        if (outputs->survey)
+            survey_end_of_run(outputs->survey);
+        else
+            keep_world(run, path);
         return false;
     }
     if (is_together && instruction->count) gather(outputs, path);

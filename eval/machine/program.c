@@ -5,7 +5,8 @@
 #include "eval/machine/forks.h"
 #include "eval/machine/stations.h"
 
-void begin_program(Run *run, Machine *machine, Function *program, Outputs *outputs, const Worlds *start) {
+void begin_program(Run *run, Machine *machine, Function *program, Outputs *outputs,
+                   const Worlds *start) {
     bool has_rolled = start->each.count > 1;
     *run = (Run){.machine = machine,
                  .root = {.function = program, .end = slot_count(program)},
@@ -26,14 +27,15 @@ void follow_world(Run *run, const World *world) {
     memset(level->slots, 0, run->root.end * sizeof(Value));
     for (size_t i = 0; i < world->variables.count; i++)
         level->slots[(size_t)program->temporaries + i] = world->variables.items[i];
-    follow(run, &(Path){&run->root, program->code.items, level->slots, level->room, world->chance, false});
+    follow(run, &(Path){&run->root, program->code.items, level->slots, level->room, world->chance,
+                        false});
     level_release(run->machine);
 }
 
 void run_program(Machine *machine, Function *program, const Worlds *start, Outputs *outputs) {
     Run run;
     begin_program(&run, machine, program, outputs, start);
-    FOR_EACH(world, start->each) follow_world(&run, world);
+    FOR_EACH (world, start->each) follow_world(&run, world);
     serve_stations(&run);
     machine->run = NULL;
     if (!run.has_ended) fail_never_holds(run.refusal);

@@ -39,7 +39,8 @@ static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     Secret *secret = secret_of(run, hidden);
     if (hiding->is_probing) {
         count_probe_step(hiding);
-        *sight_slot(path, hidden) = small_value(reveal_guess(secret->reveal, sight_of(path, hidden), face, &hiding->random));
+        *sight_slot(path, hidden) = small_value(
+            reveal_guess(secret->reveal, sight_of(path, hidden), face, &hiding->random));
         return true;
     }
     const Split *split = reveal_split(secret->reveal, sight_of(path, hidden), face);
@@ -56,10 +57,12 @@ static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     return false;
 }
 
-static bool pause_and_split(Run *run, Path *path, Value hidden, int32_t face, Moment moment, Value partial) {
+static bool pause_and_split(Run *run, Path *path, Value hidden, int32_t face, Moment moment,
+                            Value partial) {
     path->slots[STEP_SLOT] = small_value(moment.step);
     path->slots[PARTIAL_SLOT] = partial;
-    return !waits_to_reveal(run, path, moment, secret_of(run, hidden)) && split_at(run, path, hidden, face);
+    return !waits_to_reveal(run, path, moment, secret_of(run, hidden)) &&
+           split_at(run, path, hidden, face);
 }
 
 static bool is_under_way(const Path *path) {
@@ -83,13 +86,15 @@ static bool must_note(Run *run, const Path *path, Question *question, int64_t nu
     return is_new;
 }
 
-static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count, Question *question, int64_t number) {
+static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count,
+                           Question *question, int64_t number) {
     Secret *secret = secret_of(run, hidden);
     int32_t faces = reveal_face_count(secret->reveal);
     if (!is_under_way(path) && !secret->is_number && must_note(run, path, question, number))
         for (size_t i = 0; i < count; i++)
             if (cuts[i].face > 0 && cuts[i].face < faces)
-                note_need(run->hiding, &secret->faces, cuts[i].face, (Moment){number, (int64_t)i, 0});
+                note_need(run->hiding, &secret->faces, cuts[i].face,
+                          (Moment){number, (int64_t)i, 0});
 
     size_t step = (size_t)value_small(path->slots[STEP_SLOT]);
     int64_t sum = value_small(path->slots[PARTIAL_SLOT]);
@@ -100,7 +105,8 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
             Stretch stretch = stretch_at_face(secret->reveal, sight_of(path, hidden), cut.face);
             below = stretch.first_position;
             if (stretch.first_face < cut.face && below < stretch.end_position) {
-                if (!pause_and_split(run, path, hidden, cut.face, (Moment){number, (int64_t)step, 0}, small_value(sum)))
+                if (!pause_and_split(run, path, hidden, cut.face,
+                                     (Moment){number, (int64_t)step, 0}, small_value(sum)))
                     return NO_VALUE;
                 continue;
             }
@@ -111,7 +117,8 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
     return answer(path, small_value(sum));
 }
 
-Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit, int64_t number) {
+Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,
+                     int64_t number) {
     const Reveal *reveal = secret_of(run, hidden)->reveal;
     int64_t below = 0, equal = 0, above = 0;
     small_apply(op, -1, 0, &below);
@@ -130,10 +137,12 @@ Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t li
 // The question as it was last put, or NULL and a fresh one in its place.
 static Question *recall_question(Secret *secret, Value about, bool is_count, bool ascending) {
     Question *last = secret->last_question;
-    if (last && last->is_count == is_count && last->ascending == ascending && value_same(last->about, about))
+    if (last && last->is_count == is_count && last->ascending == ascending &&
+        value_same(last->about, about))
         return last;
     secret->last_question = NEW(Question);
-    *secret->last_question = (Question){.about = about, .is_count = is_count, .ascending = ascending};
+    *secret->last_question =
+        (Question){.about = about, .is_count = is_count, .ascending = ascending};
     return NULL;
 }
 
@@ -148,24 +157,27 @@ static void add_cut(Question *question, int32_t face, int64_t factor) {
 
 static void find_cuts(Question *question, const Reveal *reveal) {
     const Sequence *values = as_sequence(sequence_sorted(as_sequence(question->about), true));
-    FOR_EACH(value, *values) {
+    FOR_EACH (value, *values) {
         int32_t first = reveal_rank(reveal, value_small(*value));
         if (first == reveal_rank(reveal, value_small(*value) + 1)) continue;
         add_cut(question, first, -1);
         add_cut(question, first + 1, 1);
     }
     size_t kept = 0;
-    FOR_EACH(cut, question->cuts)
+    FOR_EACH (cut, question->cuts)
         if (cut->factor) question->cuts.items[kept++] = *cut;
     question->cuts.count = kept;
 }
 
 Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number) {
     Secret *secret = secret_of(run, hidden);
-    if (value_is_small(values)) return ask_comparison(run, path, hidden, OP_EQUAL, value_small(values), number);
-    if (!recall_question(secret, values, true, false)) find_cuts(secret->last_question, secret->reveal);
+    if (value_is_small(values))
+        return ask_comparison(run, path, hidden, OP_EQUAL, value_small(values), number);
+    if (!recall_question(secret, values, true, false))
+        find_cuts(secret->last_question, secret->reveal);
     Question *question = secret->last_question;
-    return count_by_cuts(run, path, hidden, question->cuts.items, question->cuts.count, question, number);
+    return count_by_cuts(run, path, hidden, question->cuts.items, question->cuts.count, question,
+                         number);
 }
 
 // Positions are taken from the nearer end of the pool, and `step` counts them from there.
@@ -204,17 +216,21 @@ static int64_t times_kept(const Sweep *sweep, int64_t first, int64_t end) {
 
 // One face is peeled off at a time, from the side that the position touches, if it does.
 static int32_t face_to_split_at(Stretch stretch, int32_t position, bool from_top) {
-    bool is_top = position == stretch.end_position - 1, is_bottom = position == stretch.first_position;
+    bool is_top = position == stretch.end_position - 1,
+         is_bottom = position == stretch.first_position;
     if (is_top != is_bottom) from_top = is_top;
     if (is_top && is_bottom) from_top = stretch.first_face == 0;
     return from_top ? stretch.end_face - 1 : stretch.first_face + 1;
 }
 
-static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep, Question *question, int64_t number) {
+static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep,
+                          Question *question, int64_t number) {
     Secret *secret = secret_of(run, hidden);
     if (!is_under_way(path) && must_note(run, path, question, number))
-        for (int32_t step = next_wanted(sweep, 0); step < sweep->size; step = next_wanted(sweep, step + 1))
-            note_need(run->hiding, &secret->positions, step_of(sweep, step), (Moment){number, step, INT64_MAX});
+        for (int32_t step = next_wanted(sweep, 0); step < sweep->size;
+             step = next_wanted(sweep, step + 1))
+            note_need(run->hiding, &secret->positions, step_of(sweep, step),
+                      (Moment){number, step, INT64_MAX});
 
     int32_t step = (int32_t)value_small(path->slots[STEP_SLOT]);
     Value sum = is_under_way(path) ? path->slots[PARTIAL_SLOT] : small_value(0);
@@ -223,14 +239,18 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
         Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), position);
         int32_t width = stretch.end_face - stretch.first_face;
         if (width > 1) {
-            if (!pause_and_split(run, path, hidden, face_to_split_at(stretch, position, sweep->from_top), (Moment){number, step, -width}, sum))
+            if (!pause_and_split(run, path, hidden,
+                                 face_to_split_at(stretch, position, sweep->from_top),
+                                 (Moment){number, step, -width}, sum))
                 return NO_VALUE;
             continue;
         }
         int32_t first = sweep->from_top ? stretch.first_position : position;
         int32_t end = sweep->from_top ? position + 1 : stretch.end_position;
         Value face = small_value(reveal_face(secret->reveal, stretch.first_face));
-        sum = number_apply(OP_ADD, sum, number_apply(OP_MULTIPLY, face, small_value(times_kept(sweep, first, end))));
+        sum = number_apply(
+            OP_ADD, sum,
+            number_apply(OP_MULTIPLY, face, small_value(times_kept(sweep, first, end))));
         step += end - first;
     }
     return answer(path, sum);
@@ -250,7 +270,8 @@ Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number
         if (!recall_question(secret, selector, false, ascending) && selector.bits)
             secret->last_question->keeps = keeps_of(selector, secret->size, !ascending);
         question = secret->last_question;
-        if (selector.bits) sweep = (Sweep){question->keeps.items, question->keeps.count, secret->size, true};
+        if (selector.bits)
+            sweep = (Sweep){question->keeps.items, question->keeps.count, secret->size, true};
         if (!sweep.count) return small_value(0);
     }
     Kept last = sweep.runs[sweep.count - 1];
@@ -271,12 +292,15 @@ static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number
     bool ascending = as_hidden(hidden)->ascending;
     if (run->hiding->is_probing) {
         count_probe_step(run->hiding);
-        uint64_t face = random_below(&run->hiding->random, (uint64_t)(stretch.end_face - stretch.first_face));
-        replace(path, secret, ascending, small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
+        uint64_t face =
+            random_below(&run->hiding->random, (uint64_t)(stretch.end_face - stretch.first_face));
+        replace(path, secret, ascending,
+                small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
         return GOES_ON;
     }
     Fork fork;
-    fork_begin(&fork, run, path, reveal_weight(secret->reveal, 0, stretch.first_face, stretch.end_face), true);
+    fork_begin(&fork, run, path,
+               reveal_weight(secret->reveal, 0, stretch.first_face, stretch.end_face), true);
     for (size_t face = (size_t)stretch.first_face; face < (size_t)stretch.end_face; face++) {
         Path *branch = fork_branch(&fork, dist_weight(die, face));
         replace(branch, secret, ascending, small_value(dist_outcome(die, face)));
@@ -307,5 +331,6 @@ static Progress expose_roll(Run *run, Path *path, Value hidden, int64_t number) 
 }
 
 Progress expose(Run *run, Path *path, Value hidden, int64_t number) {
-    return (secret_of(run, hidden)->is_number ? expose_number : expose_roll)(run, path, hidden, number);
+    return (secret_of(run, hidden)->is_number ? expose_number : expose_roll)(run, path, hidden,
+                                                                             number);
 }

@@ -17,7 +17,8 @@ static inline Secret *secret_of(const Run *run, Value hidden) {
 }
 
 // How many of the dice compare so with `limit`. A hidden number is one die.
-Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit, int64_t number);
+Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,
+                     int64_t number);
 
 // How many dice match one of the values, which are all small numbers.
 Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number);

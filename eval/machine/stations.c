@@ -54,22 +54,24 @@ static Stations *stations_of(Run *run) {
     return run->stations;
 }
 
-// A caller keeps what it needs after the call, and the slots before the first frame are always kept.
+// A caller keeps what it needs after the call, and the slots before the first frame are always
+// kept.
 static void list_kept(Slots *kept, const Frame *frame, const Instruction *at, Slot overwritten) {
     if (frame->caller)
         list_kept(kept, frame->caller, frame->call + 1, frame->call->to);
     else
         for (Slot slot = 0; (size_t)slot < frame->base; slot++) PUSH(*kept, slot);
     const Slots *live = live_slots(frame->function, at);
-    FOR_EACH(slot, *live)
+    FOR_EACH (slot, *live)
         if (*slot != overwritten) PUSH(*kept, (Slot)frame->base + *slot);
 }
 
 static Station *open_station(Stations *stations, const Path *path, const Clock *clock) {
-    Station *station = stations->spare.count ? stations->spare.items[--stations->spare.count] : NEW(Station);
+    Station *station =
+        stations->spare.count ? stations->spare.items[--stations->spare.count] : NEW(Station);
     if (!station->chances) station->chances = ledger_new();
     station->clock.count = station->kept.count = station->arrivals = 0;
-    FOR_EACH(tick, *clock) PUSH(station->clock, *tick);
+    FOR_EACH (tick, *clock) PUSH(station->clock, *tick);
     station->frame = path->frame;
     station->at = path->at;
     station->horizon = NULL;
@@ -80,7 +82,8 @@ static Station *open_station(Stations *stations, const Path *path, const Clock *
 
 Station *station_for(Run *run, const Path *path, const Clock *clock) {
     Stations *stations = stations_of(run);
-    if (stations->recent && clock_order(&stations->recent->clock, clock) == 0) return stations->recent;
+    if (stations->recent && clock_order(&stations->recent->clock, clock) == 0)
+        return stations->recent;
     size_t low = 0, high = stations->waiting.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -124,8 +127,9 @@ void region_resume(Path *path, const Value *state) {
 }
 
 void station_admit(Station *station, const Path *path) {
-    size_t state = station->is_region ? region_state(&station->states, path)
-                                      : keep_slots(&station->states, NO_VALUE, path->slots, &station->kept);
+    size_t state = station->is_region
+                       ? region_state(&station->states, path)
+                       : keep_slots(&station->states, NO_VALUE, path->slots, &station->kept);
     ledger_add(station->chances, state, path->chance);
     station->arrivals++;
 }
@@ -145,8 +149,12 @@ bool waits_first(Run *run, Path *path) {
 static void release_paths(Run *run, const Station *station) {
     Level *level = level_take(run->machine, station->frame->end);
     for (size_t state = 0; state < station->states.starts.count; state++) {
-        Path path = {station->frame, station->at, level->slots, level->room,
-                     ledger_chance(station->chances, state), true};
+        Path path = {station->frame,
+                     station->at,
+                     level->slots,
+                     level->room,
+                     ledger_chance(station->chances, state),
+                     true};
         restore_slots(&path, states_at(&station->states, state), &station->kept);
         follow(run, &path);
     }

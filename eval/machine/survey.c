@@ -9,14 +9,16 @@
 #include "support/limits.h"
 #include "support/workers.h"
 
-static Count *count_for(Survey *survey, size_t number, const Instruction *instruction, Value at, Value name) {
+static Count *count_for(Survey *survey, size_t number, const Instruction *instruction, Value at,
+                        Value name) {
     if (number == survey->counts.count) {
         if (survey->is_complete) fail_partly_reached(instruction);
         PUSH(survey->counts, (Count){.instruction = instruction, .at = at, .name = name});
     }
     Count *count = &survey->counts.items[number];
     if (count->instruction != instruction) fail_partly_reached(instruction);
-    if (!value_same(count->at, at) || !value_same(count->name, name)) fail_varying_name(instruction);
+    if (!value_same(count->at, at) || !value_same(count->name, name))
+        fail_varying_name(instruction);
     return count;
 }
 
@@ -37,7 +39,8 @@ static void add_throw(Machine *machine, const Count *count, size_t number, Value
     *throw = (Throw){.roll = throw->roll};
 }
 
-void survey_output(Survey *survey, Run *run, const Instruction *instruction, const Value *operands) {
+void survey_output(Survey *survey, Run *run, const Instruction *instruction,
+                   const Value *operands) {
     Machine *machine = run->machine;
     Count *count = count_for(survey, survey->next++, instruction, operands[1], operands[2]);
     Value shown = output_die(operands[0]);
@@ -55,7 +58,8 @@ void survey_output(Survey *survey, Run *run, const Instruction *instruction, con
 }
 
 void survey_end_of_run(Survey *survey) {
-    if (survey->next < survey->counts.count) fail_partly_reached(survey->counts.items[survey->next].instruction);
+    if (survey->next < survey->counts.count)
+        fail_partly_reached(survey->counts.items[survey->next].instruction);
     survey->is_complete = true;
 }
 
@@ -146,7 +150,7 @@ static void pack_counts(void *context, Buffer *parcel) {
     buffer_add_bytes(parcel, (const char *)&cut_short, sizeof(const Instruction *));
     parcel_put(parcel, small_value(poll->survey.is_complete));
     parcel_put(parcel, small_value((int64_t)poll->survey.counts.count));
-    FOR_EACH(count, poll->survey.counts) {
+    FOR_EACH (count, poll->survey.counts) {
         Value head[] = {address_of(poll, count->instruction), count->at, count->name,
                         small_value((int64_t)count->counts.count)};
         for (size_t i = 0; i < COUNT_OF(head); i++) parcel_put(parcel, head[i]);
@@ -159,12 +163,14 @@ static void pack_counts(void *context, Buffer *parcel) {
 
 static void unpack_counts(void *context, const char *parcel) {
     Poll *poll = context;
-    if (!poll->machine->cut_short) memcpy(&poll->machine->cut_short, parcel, sizeof(const Instruction *));
+    if (!poll->machine->cut_short)
+        memcpy(&poll->machine->cut_short, parcel, sizeof(const Instruction *));
     parcel += sizeof(const Instruction *);
     bool is_complete = value_small(parcel_take(&parcel));
     size_t outputs = (size_t)value_small(parcel_take(&parcel));
     for (size_t number = 0; number < outputs; number++) {
-        const Instruction *instruction = poll->program->code.items + value_small(parcel_take(&parcel));
+        const Instruction *instruction =
+            poll->program->code.items + value_small(parcel_take(&parcel));
         Value at = parcel_take(&parcel), name = parcel_take(&parcel);
         Count *count = count_for(&poll->survey, number, instruction, at, name);
         for (int64_t left = value_small(parcel_take(&parcel)); left; left--) {
@@ -179,11 +185,12 @@ static void unpack_counts(void *context, const char *parcel) {
 static Output estimate(const Count *count, size_t number) {
     Output output = output_named(count->instruction, count->at, count->name, number);
     output.is_plain = count->plain.bits != 0;
-    FOR_EACH(times, count->counts) output.runs += *times;
+    FOR_EACH (times, count->counts) output.runs += *times;
     Blend blend = {0};
     Nat total = nat_of(output.runs);
     for (size_t i = 0; i < count->counts.count; i++)
-        blend_add(&blend, *states_at(&count->outcomes, i), (Chance){nat_of(count->counts.items[i]), total});
+        blend_add(&blend, *states_at(&count->outcomes, i),
+                  (Chance){nat_of(count->counts.items[i]), total});
     output.faces = output.is_plain ? faces_of_value(count->plain) : blend_finish(&blend);
     return output;
 }
@@ -196,16 +203,22 @@ static void simulate_program(Poll *poll) {
     poll->workers = core_count() < poll->batches ? core_count() : poll->batches;
     share_work(&(Work){poll, poll->workers, run_batches, pack_counts, unpack_counts});
     if (!poll->survey.is_complete)
-        fail_at(poll->refusal->origin->span, "no run got past this, so there is nothing to estimate from");
-    FOR_EACH(count, poll->survey.counts) {
+        fail_at(poll->refusal->origin->span,
+                "no run got past this, so there is nothing to estimate from");
+    FOR_EACH (count, poll->survey.counts) {
         Output output = estimate(count, results->outputs.count + 1);
         PUSH(results->outputs, output);
     }
 }
 
-void survey_program(Machine *machine, Function *program, const Bindings *bindings, const Worlds *start) {
-    Poll poll = {.machine = machine, .program = program, .bindings = bindings, .start = start, .settings = machine->settings};
-    FOR_EACH(binding, bindings->bindings) PUSH(poll.defined, (*binding)->current);
+void survey_program(Machine *machine, Function *program, const Bindings *bindings,
+                    const Worlds *start) {
+    Poll poll = {.machine = machine,
+                 .program = program,
+                 .bindings = bindings,
+                 .start = start,
+                 .settings = machine->settings};
+    FOR_EACH (binding, bindings->bindings) PUSH(poll.defined, (*binding)->current);
     start_drawing(machine);
     if (machine->options->mode == MODE_ROLL)
         roll_program(&poll);

@@ -25,6 +25,7 @@ void survey_output(Survey *survey, Run *run, const Instruction *instruction, con
 void survey_end_of_run(Survey *survey);
 
 // Simulates or rolls the program as the machine's options say, and adds to its results.
-void survey_program(Machine *machine, Function *program, const Bindings *bindings, const Worlds *start);
+void survey_program(Machine *machine, Function *program, const Bindings *bindings,
+                    const Worlds *start);
 
 #endif
