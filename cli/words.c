@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parser/mistakes/likeness.h"
+
 bool text_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -32,34 +34,21 @@ const char *words_list(const Words *words) {
     return buffer_text(&list);
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static size_t edit_distance(const char *a, const char *b) {
-    size_t length = strlen(b);
-    size_t *row = NEW_BYTES(size_t, length + 1);
-    for (size_t j = 0; j <= length; j++) row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t changed = diagonal + (tolower((unsigned char)*a) != b[j - 1]);
-            diagonal = row[j];
-            row[j] = least(changed, least(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
+// The dashes or the colon that all the choices begin with would make any two look alike.
+static const char *bare(const char *word) {
+    return word + strspn(word, "-:");
 }
 
 // A choice that the word begins is as near as can be.
 static Words nearest(const char *word, const Words *choices) {
     Words found = {0};
-    size_t best = least(strlen(word) / 2, 2);
+    int best = UNLIKE - 1;
     FOR_EACH (choice, *choices) {
-        size_t distance = text_starts_with(*choice, word) ? 0 : edit_distance(word, *choice);
+        int distance = text_starts_with(*choice, word) ? 0 : likeness(bare(word), bare(*choice));
+        if (distance > best) continue;
         if (distance < best) found.count = 0;
-        if (distance <= best) PUSH(found, *choice);
-        best = least(best, distance);
+        best = distance;
+        PUSH(found, *choice);
     }
     return found;
 }

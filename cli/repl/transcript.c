@@ -8,7 +8,7 @@
 #include "cli/files.h"
 #include "cli/repl/lines.h"
 #include "cli/words.h"
-#include "eval/catalog.h"
+#include "eval/standard.h"
 #include "parser/parse.h"
 
 void transcript_restart(Transcript *transcript) {
@@ -27,13 +27,6 @@ static bool mentions_last_result(const char *text) {
     for (; *(text += strcspn(text, VARIABLE_LETTERS)); text += strspn(text, VARIABLE_LETTERS))
         if (*text == '_' && strspn(text, VARIABLE_LETTERS) == 1) return true;
     return false;
-}
-
-static const Signatures *standard_signatures(void) {
-    static Signatures signatures;
-    if (!signatures.count)
-        FOR_EACH (description, *catalog_descriptions()) PUSH(signatures, description->signature);
-    return &signatures;
 }
 
 typedef struct {
