@@ -48,7 +48,7 @@ subdir('eval')
 subdir('report')
 subdir('cli')
 
-if import('fs').exists('eval/session.c')
+if import('fs').exists('report/report.c')
   dice = executable(
     'dice',
     cli_sources,
