@@ -73,6 +73,7 @@ typedef struct {
     Term terms[2 * MOST_TERMS];
     size_t count;
     int64_t offset;
+    bool is_lumped;
 } Sum;
 
 static bool add_term(Sum *sum, Term term, int sign) {
@@ -87,16 +88,26 @@ static bool add_term(Sum *sum, Term term, int sign) {
     return true;
 }
 
+// A small total is better left as its dice, which can join their like. So is a roll that could be
+// made at a table, since a rule may yet treat its dice one by one.
+static bool is_better_lumped(const Die *die) {
+    enum { SMALL_BULK = 200, HANDFUL_OF_FACES = 1000 };
+    if (die->terms.count > MOST_TERMS) return true;
+    double faces = 0;
+    FOR_EACH (term, die->terms) faces += (double)term->count * (double)term->faces.dist->count;
+    return die->total.dist && faces > HANDFUL_OF_FACES && die_bulk(die) > SMALL_BULK;
+}
+
 // False if the operand cannot wait in a sum.
 static bool add_operand(Sum *sum, Value operand, int sign) {
     if (value_is_small(operand)) return is_small(sum->offset += sign * value_small(operand));
     if (value_kind(operand) != KIND_DIE) return false;
     const Die *die = as_die(operand);
-    // A small total is better left as its dice, which can join their like.
-    enum { SMALL_BULK = 200 };
-    bool is_added_up = die->total.dist && die_bulk(die) > SMALL_BULK;
-    if (is_added_up || die->form == DIE_HAND || die->terms.count > MOST_TERMS)
+    sum->is_lumped |= die->is_lumped;
+    if (die->form == DIE_HAND || is_better_lumped(die)) {
+        sum->is_lumped |= die->form != DIE_POOL || die_size(die) > 1;
         return add_term(sum, (Term){1, die_faces(die)}, sign);
+    }
     FOR_EACH (term, die->terms)
         if (!add_term(sum, *term, sign)) return false;
     return is_small(sum->offset += sign * die->offset);
@@ -111,19 +122,30 @@ static Value unless_empty(Value operand) {
     return value_kind(operand) == KIND_DIE && die_is_empty(as_die(operand)) ? NO_VALUE : operand;
 }
 
+static Faces total_of(Operator op, Value a, Value b) {
+    return faces_apply(op, die_faces(as_die(value_as_die(a))), die_faces(as_die(value_as_die(b))));
+}
+
+// NULL if the operands cannot wait in a sum.
+static Die *sum_of(Operator op, Value a, Value b, Value modifier) {
+    Sum sum;
+    sum.count = 0;
+    sum.offset = 0;
+    sum.is_lumped = false;
+    if (!add_operand(&sum, a, 1) || !add_operand(&sum, b, op == OP_ADD ? 1 : -1)) return NULL;
+    Die *die = (Die *)die_of_terms(DIE_SUM, sum.terms, sum.count, sum.offset, modifier).object;
+    die->is_lumped = sum.is_lumped;
+    // The plain path adds at once, but a program can still ask which dice went in.
+    if (policy.plain) die->total = total_of(op, a, b);
+    return die;
+}
+
 Value dice_apply(Operator op, Value a, Value b) {
     if (!unless_empty(a).bits || !unless_empty(b).bits) {
         Value result = apply_beside_empty(op, unless_empty(a), unless_empty(b));
         return result.bits ? value_as_die(result) : die_empty();
     }
     Value modifier = modifier_after(op, a, b);
-    if ((op == OP_ADD || op == OP_SUBTRACT) && !policy.plain) {
-        Sum sum;
-        sum.count = 0;
-        sum.offset = 0;
-        if (add_operand(&sum, a, 1) && add_operand(&sum, b, op == OP_ADD ? 1 : -1))
-            return die_of_terms(DIE_SUM, sum.terms, sum.count, sum.offset, modifier);
-    }
-    Faces left = die_faces(as_die(value_as_die(a))), right = die_faces(as_die(value_as_die(b)));
-    return die_of_faces(faces_apply(op, left, right), modifier);
+    const Die *sum = op == OP_ADD || op == OP_SUBTRACT ? sum_of(op, a, b, modifier) : NULL;
+    return sum ? object_value(sum) : die_of_faces(total_of(op, a, b), modifier);
 }

@@ -28,6 +28,7 @@ struct Die {
         size_t count;
     } terms;
     int64_t offset;
+    bool is_lumped; // in a sum: some term is the total of several of the dice that were written
     Value modifier; // the flat part of the total; NO_VALUE if an operation has mixed one in
     Faces total;    // kept once it is known
     Value (*work_out)(const Die *deferred);
