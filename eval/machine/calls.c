@@ -47,7 +47,12 @@ Value fit_outcome(ParameterType type, Value outcome) {
                                                                        : outcome;
 }
 
-static Value fit(ParameterType type, Value argument) {
+// AnyDice adds up a sequence that stands for a pool. Our own functions see dice that have fallen.
+static bool is_fallen_pool(const Function *callee, const Sequence *sequence) {
+    return sequence->is_roll || (callee->is_library && !callee->is_anydice);
+}
+
+static Value fit(const Function *callee, ParameterType type, Value argument) {
     Kind kind = value_kind(argument);
     if (kind == KIND_DIE || kind == KIND_HIDDEN) return argument;
     switch (type) {
@@ -57,7 +62,7 @@ static Value fit(ParameterType type, Value argument) {
     case TYPE_SEQUENCE: return kind == KIND_SEQUENCE ? argument : sequence_value(&argument, 1);
     default: break;
     }
-    if (type == TYPE_POOL && kind == KIND_SEQUENCE && as_sequence(argument)->is_roll)
+    if (type == TYPE_POOL && kind == KIND_SEQUENCE && is_fallen_pool(callee, as_sequence(argument)))
         return pool_of_roll(as_sequence(argument));
     return value_as_die(argument);
 }
@@ -80,7 +85,7 @@ size_t gather_inputs(const Run *run, const Path *path, const Function *callee, V
         Value argument = slots[call->a + (Slot)count];
         if (parameter->type == TYPE_FRACTION && exact && exact[count].bits) argument = exact[count];
         bool is_fit = parameter->type == TYPE_NUMBER && value_is_small(argument);
-        inputs[count++] = is_fit ? argument : fit(parameter->type, argument);
+        inputs[count++] = is_fit ? argument : fit(callee, parameter->type, argument);
     }
     if (run->has_rolled && callee->builtin && callee->builtin->is_statistic &&
         !value_holds_dice(slots[call->a + call->count - 1]))
