@@ -137,6 +137,7 @@ static Value draw_hand(const Call *call) {
 static Value kinds_of_dice(const Call *call) {
     const Die *die = as_die(call->arguments[0]);
     if (die->form == DIE_HAND) fail("the cards of a hand are not separate dice");
+    if (die->is_lumped) fail("this sum is too large for its dice to be told apart");
     const Shape *shape = shape_of((Symbol[]){symbol_of("count"), symbol_of("die")}, 2);
     Values kinds = {0};
     FOR_EACH (term, die->terms) {
@@ -146,6 +147,42 @@ static Value kinds_of_dice(const Call *call) {
         PUSH(kinds, record_value(shape, fields));
     }
     return sequence_value(kinds.items, kinds.count);
+}
+
+static Value pool_of_kind(Value kind) {
+    Value count = value_field(kind, symbol_of("count"));
+    Faces faces = die_faces(as_die(value_as_die(value_field(kind, symbol_of("die")))));
+    return value_dice(small_value(repeat_count(count)), die_of_faces(faces, small_value(0)));
+}
+
+static Value replace_dice(const Call *call) {
+    const Die *old = as_die(call->arguments[0]);
+    Value roll = NO_VALUE;
+    FOR_EACH (kind, *as_sequence(call->arguments[1])) {
+        Value dice = pool_of_kind(*kind);
+        if (!roll.bits)
+            roll = dice;
+        else
+            roll = old->form == DIE_SUM ? value_apply(OP_ADD, roll, dice)
+                                        : pool_join(as_die(roll), as_die(dice));
+    }
+    if (!roll.bits) return die_empty();
+    if (old->form == DIE_SUM) roll = value_apply(OP_ADD, roll, small_value(old->offset));
+    return die_with_modifier(as_die(roll), old->modifier);
+}
+
+static Value faces_in(const Call *call) {
+    Values all = {0}, distinct = {0};
+    DiePool dice = die_pool(as_die(call->arguments[0]));
+    for (size_t kind = 0; kind < dice.pool.kinds; kind++) {
+        const Dist *die = dice.pool.dice[kind].die;
+        for (size_t i = 0; i < die->count; i++)
+            PUSH(all, die_pool_face(&dice, dist_outcome(die, i)));
+    }
+    values_sort(all.items, all.count);
+    FOR_EACH (face, all)
+        if (face == all.items || value_order(face[-1], *face)) PUSH(distinct, *face);
+    return sequence_value(distinct.items, distinct.count);
 }
 
 static Value kind_of(const Call *call) {
@@ -217,6 +254,13 @@ static const Builtin builtins[] = {
          "The kinds of dice in a pool or a sum, as a sequence of records. A modifier is left out.",
      .example = "kinds of dice in 2d6 + 1d8",
      .result = "{(count: 2, die: d6), (count: 1, die: d8)}"},
+    {"replace dice in ROLL:d by KINDS:s", replace_dice,
+     .summary = "The same pool or sum with other kinds of dice, given as `kinds of dice in` lists "
+                "them. A modifier stays.",
+     .example = "replace dice in 2d6 + 4 by {(count: 3, die: d8)}", .result = "3d8 + 4"},
+    {"faces in POOL:p", faces_in,
+     .summary = "Each face that a die of the pool can show, once, from the lowest up.",
+     .example = "faces in [pool of 2d3 and d{2, 7}]", .result = "{1, 2, 3, 7}"},
     {"kind of VALUE", kind_of,
      .summary = "One of \"number\", \"text\", \"record\", \"sequence\" and \"die\".",
      .example = "kind of 2d6", .result = "die"},
