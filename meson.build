@@ -36,7 +36,11 @@ root = include_directories('.')
 gc = dependency('bdw-gc', static: static)
 gmp = dependency('gmp', static: static)
 utf8proc = dependency('libutf8proc', static: static)
-libedit = dependency('libedit', static: static)
+libedit = [dependency('libedit', static: static)]
+if static
+  # libedit may need libbsd, which needs libmd and does not say so.
+  libedit += dependency('libmd', static: true, required: false)
+endif
 libm = cc.find_library('m', required: false)
 
 subdir('support')
