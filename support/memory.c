@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <gc.h>
+#include <gc/gc_mark.h>
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,9 +14,11 @@
 #include "support/limits.h"
 
 enum {
-    // Whatever this arena points to is kept for good, so it is the smaller.
-    SEARCHED_ARENA_BYTES = 512 << 10,
-    PLAIN_ARENA_BYTES = 2 << 20,
+    HUGE_PAGE = 2 << 20,
+    SEARCHED_ARENA_BYTES = 2 * HUGE_PAGE,
+    PLAIN_ARENA_BYTES = 3 * HUGE_PAGE,
+    // An arena begins with this much in small pages, which is all that a one-liner touches.
+    SMALL_PAGES_BYTES = 96 << 10,
     ALIGNMENT = alignof(max_align_t),
     // Collecting a small heap costs more than it saves.
     BYTES_BETWEEN_COLLECTIONS = 4 << 20,
@@ -32,26 +35,54 @@ static bool is_collecting;
 // For finding pointers that the collector cannot see: it collects every so many allocations.
 static unsigned long collection_period, allocations;
 
-static Arena arena_at(char *start, size_t size) {
-    return (Arena){.start = start, .next = start + ALIGNMENT, .end = start + size};
+// Fresh memory costs a tenth as much in huge pages, and a run of a few milliseconds can spend half
+// its time on fresh memory.
+static void prefer_huge_pages(char *start, const char *end) {
+#ifdef MADV_HUGEPAGE
+    start -= (uintptr_t)start % HUGE_PAGE;
+    madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+#else
+    (void)start, (void)end;
+#endif
+}
+
+static void on_heap_growth(GC_word size) {
+    (void)size;
+    prefer_huge_pages(GC_least_plausible_heap_addr, GC_greatest_plausible_heap_addr);
+}
+
+// It is empty if there is no room for it.
+static Arena arena_new(size_t size) {
+    char *room = mmap(NULL, SMALL_PAGES_BYTES + HUGE_PAGE + size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) return (Arena){0};
+    char *start = room + -(uintptr_t)(room + SMALL_PAGES_BYTES) % HUGE_PAGE;
+    char *huge = start + SMALL_PAGES_BYTES;
+    prefer_huge_pages(huge, huge + size);
+    return (Arena){.start = start, .next = start + ALIGNMENT, .end = huge + size};
 }
 
 void memory_start(void) {
     const char *period = getenv("DICE_COLLECT_EVERY");
     if (period) collection_period = strtoul(period, NULL, 10);
-    char *room = mmap(NULL, SEARCHED_ARENA_BYTES + PLAIN_ARENA_BYTES, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (collection_period || room == MAP_FAILED) {
-        memory_collect_from_now();
-        return;
-    }
-    searched = arena_at(room, SEARCHED_ARENA_BYTES);
-    plain = arena_at(room + SEARCHED_ARENA_BYTES, PLAIN_ARENA_BYTES);
+    if (collection_period) return;
+    searched = arena_new(SEARCHED_ARENA_BYTES);
+    plain = arena_new(PLAIN_ARENA_BYTES);
+}
+
+// Gives back the address space that was never used, which counts against `ulimit -v`.
+static void arena_close(Arena *arena) {
+    char *unused = arena->next + -(uintptr_t)arena->next % HUGE_PAGE;
+    if (unused >= arena->end) return;
+    munmap(unused, (size_t)(arena->end - unused));
+    arena->end = unused;
 }
 
 void memory_collect_from_now(void) {
     if (is_collecting) return;
     is_collecting = true;
+    arena_close(&searched);
+    arena_close(&plain);
     // With one processor it starts no threads, which a fork would lose.
     setenv("GC_NPROCS", "1", true);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
@@ -62,14 +93,22 @@ void memory_collect_from_now(void) {
     GC_set_max_retries(1);
     if (searched.start) GC_add_roots(searched.start, searched.next);
     memory_cap(memory_allowance());
+    GC_set_on_heap_resize(on_heap_growth);
+    if (!collection_period) GC_expand_hp(2 * BYTES_BETWEEN_COLLECTIONS);
+}
+
+static size_t bytes_in_arenas(void) {
+    return (size_t)(searched.next - searched.start) + (size_t)(plain.next - plain.start);
 }
 
 void memory_cap(size_t bytes) {
-    if (is_collecting) GC_set_max_heap_size(bytes);
+    // To the collector, 0 is no limit.
+    size_t left = bytes > bytes_in_arenas() ? bytes - bytes_in_arenas() : 1;
+    if (is_collecting) GC_set_max_heap_size(left);
 }
 
 size_t memory_in_use(void) {
-    return is_collecting ? GC_get_heap_size() : 0;
+    return bytes_in_arenas() + (is_collecting ? GC_get_heap_size() : 0);
 }
 
 static size_t block_size(size_t count, size_t size) {

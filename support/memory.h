@@ -11,7 +11,7 @@ void memory_start(void);
 // The first few megabytes are never collected, unless this is called before they are used.
 void memory_collect_from_now(void);
 
-// The size of the collector's heap, and the most that it may grow to.
+// The size of all collected memory, and the most that it may grow to.
 size_t memory_in_use(void);
 void memory_cap(size_t bytes);
 

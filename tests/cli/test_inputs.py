@@ -18,7 +18,7 @@ class Inputs(Case):
         self.assertEqual(self.means(input="X: 0\n" + "X: X + 1\n" * 3000 + "output X"), [3000])
 
     def test_one_liners_may_begin_with_a_minus_sign(self):
-        one_liners = ["-1d6+2", "-d4", "-(2)", "--3", "-highest 1 of 1d2", "-explode 1", "- 5"]
+        one_liners = ["-1d6+2", "-d4", "-(2)", "--3", "-highest 1 of 1d2", "-explode d1", "- 5"]
         self.assertEqual(self.means(*one_liners), [-1.5, -2.5, -2, 3, -1.5, -3, -5])
 
     def test_a_file_wins_over_a_one_liner_unless_told(self):

@@ -216,10 +216,10 @@ class Commands(Prompt):
 
     def test_roll_changes_nothing(self):
         self.start()
-        self.enter("X: 5; 3d{7}")
-        self.assertIn("7, 7, 7", self.enter(":roll"))
+        self.enter("X: 5; 3d{7,8}")
+        self.assertRegex(self.enter(":roll"), r"[78]\D+[78]\D+[78]\s*\Z")
         self.assertEqual(self.enter(":roll 4 X: 6; 2d{9}").count("18"), 4)
-        self.assertEqual(self.enter("print {X, _}"), "{5, 21}")
+        self.assertEqual(self.enter("print {X, [maximum of _]}"), "{5, 24}")
 
     def test_vars_reset_and_quit(self):
         self.start()
