@@ -115,6 +115,7 @@ static bool add_operand(Sum *sum, Value operand, int sign) {
 
 Value apply_beside_empty(Operator op, Value a, Value b) {
     if ((!a.bits && !b.bits) || (op != OP_ADD && op != OP_SUBTRACT && op != OP_OR)) return NO_VALUE;
+    if (op == OP_ADD || (op == OP_SUBTRACT && a.bits)) return a.bits ? a : b;
     return value_apply(op, a.bits ? a : small_value(0), b.bits ? b : small_value(0));
 }
 

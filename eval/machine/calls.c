@@ -131,9 +131,14 @@ bool needs_expanding(const CallKey *call) {
     return false;
 }
 
+// The library's calls are free, even those of AnyDice's built-ins.
+static bool counts_toward_depth(const Function *caller, const Function *callee) {
+    return callee->binding || (callee->is_anydice && !caller->is_library);
+}
+
 bool enter_depth(Run *run, const Function *callee, int64_t callers_depth) {
     Machine *machine = run->machine;
-    if (!callee->binding) return true;
+    if (!counts_toward_depth(run->frame->function, callee)) return true;
     if (callers_depth >= machine->deepest) machine->deepest = callers_depth + 1;
     if (callers_depth < machine->settings.maximum_depth) return true;
     if (!machine->cut_short && !is_probing(run)) machine->cut_short = run->at;

@@ -110,7 +110,7 @@ static const Frame *frame_for(const Path *path, Function *callee) {
 // Has the callee go on along this path, so that its questions fork and merge with the caller's.
 static Progress enter_callee(Run *run, Path *path, const CallKey *call) {
     enum { DEEPEST_FRAME = 1 << 14 };
-    if (!enter_depth(run, call->function, path->frame->depth)) return complete(path, die_empty());
+    
     const Frame *frame = frame_for(path, call->function);
     // Calls on a path are not remembered, so they count against hiding.
     if (--run->hiding->branches_left < 0 || frame->end > DEEPEST_FRAME) stop_hiding();
@@ -138,6 +138,7 @@ static Progress look_at_call(Run *run, Path *path) {
         if (is_hidden(input)) roll = input;
     }
     if (!roll.bits) return NOTHING_HIDDEN;
+    if (!enter_depth(run, callee, path->frame->depth)) return complete(path, die_empty());
     for (size_t i = 0; i < arguments; i++) {
         ParameterType type = callee->signature->parameters.items[i].type;
         size_t slot = path->frame->base + (size_t)at->a + i;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "eval/dist/chain.h"
+#include "eval/dist/policy.h"
 #include "eval/machine/draw.h"
 #include "eval/machine/outputs.h"
 #include "eval/number.h"
@@ -252,7 +253,8 @@ static ChainResult walk_from(Exploration *exploration, const Station *station) {
 
 void solve_region(Run *run, const Station *station) {
     const Loop *region = station->at->origin->region;
-    Exploration exploration = {.run = run, .counters = find_counters(run->root.function, region)};
+    Exploration exploration = {.run = run, };
+    if (!policy.plain) exploration.counters = find_counters(run->root.function, region);
     exploration.amounts = NEW_ARRAY(int64_t, exploration.counters.count + 1);
     exploration.level = level_take(run->machine, run->root.end);
     run->has_forked = true;

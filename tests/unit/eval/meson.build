@@ -1,0 +1,8 @@
+foreach name : ['chance', 'hidden', 'session', 'values']
+  test(
+    'eval ' + name,
+    executable('test_' + name, name + '.c', 'programs.c', dependencies: [eval, cmocka]),
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach

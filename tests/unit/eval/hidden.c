@@ -1,0 +1,149 @@
+// Functions whose arguments are hidden give what plain listing gives.
+#include "eval/machine/hidden.h"
+
+#include <string.h>
+
+#include "tests/unit/eval/programs.h"
+
+static const Rule rules[] = {
+    {"program", "<setting> <helpers> function: f R:s S:s N:n M:n { A: 0 B: 1 I: 2 <block> <block> result: <result> } output [f <pool> <small> <die> <die>]"},
+    {"setting", ""},
+    {"setting", ""},
+    {"setting", "set \"position order\" to \"lowest first\""},
+    {"setting", "set \"maximum function depth\" to 2"},
+    {"helpers", "function: inner { result: <question> } function: helper R:s I:n { A: 0 <loop> if <test> { result: A } result: <question> } function: same X { result: X } function: down R:s I:n { if I > 3 { result: 0 } result: (I@R > 2) + [down R I + 1] }"},
+    {"pool", "4d4"},
+    {"pool", "5d3"},
+    {"pool", "3d6"},
+    {"pool", "4d{-1, 1:3, 2, 5:2}"},
+    {"pool", "[pool of 2d3 and 2d{2..5}]"},
+    {"pool", "[pool of [pool of d2 and d6] and 2d{1, 4, 4}]"},
+    {"pool", "[draw 4 from {1..4:2, 6}]"},
+    {"pool", "2d4 + 1"},
+    {"small", "{2, 1}"},
+    {"small", "2d3"},
+    {"small", "3d2"},
+    {"small", "0d6"},
+    {"small", "[draw 2 from {1..4}]"},
+    {"die", "2"},
+    {"die", "3"},
+    {"die", "d3"},
+    {"die", "(2d2)"},
+    {"roll", "R"},
+    {"roll", "R"},
+    {"roll", "R"},
+    {"roll", "S"},
+    {"roll", "[reverse R]"},
+    {"roll", "[sort [reverse S]]"},
+    {"roll", "{R}"},
+    {"roll", "[sort {R, S}]"},
+    {"roll", "[sort {R, N, 2}]"},
+    {"roll", "[reverse [sort {S, A, R}]]"},
+    {"roll", "{S, R}"},
+    {"number", "2"},
+    {"number", "1"},
+    {"number", "3"},
+    {"number", "4"},
+    {"number", "I"},
+    {"number", "I"},
+    {"number", "(I + 1)"},
+    {"number", "A"},
+    {"number", "N"},
+    {"number", "M"},
+    {"number", "(<question>)"},
+    {"compare", "="},
+    {"compare", "!="},
+    {"compare", ">"},
+    {"compare", ">="},
+    {"compare", "< "},
+    {"compare", "<="},
+    {"question", "R >= 3"},
+    {"question", "<roll> <compare> <number>"},
+    {"question", "<number> <compare> <roll>"},
+    {"question", "<number>@<roll>"},
+    {"question", "<number>@<roll>"},
+    {"question", "{1..<number>}@<roll>"},
+    {"question", "{<number>, <number>, #R}@<roll>"},
+    {"question", "[count {<number>, <number>, 1} in <roll>]"},
+    {"question", "[count <number> in <roll>]"},
+    {"question", "[<roll> contains <number>]"},
+    {"question", "<roll> - <roll>"},
+    {"question", "<number> + <roll>"},
+    {"question", "#<roll> - !<roll>"},
+    {"question", "N <compare> <number>"},
+    {"value", "<question>"},
+    {"value", "<question>"},
+    {"value", "<question>"},
+    {"value", "[highest of A and <question>]"},
+    {"value", "[helper <roll> <number>]"},
+    {"value", "[inner]"},
+    {"value", "1@[same R]"},
+    {"value", "[down <roll> 1]"},
+    {"value", "<roll> <compare> <roll>"},
+    {"value", "[absolute <roll>]"},
+    {"test", "(<question>) <compare> <number>"},
+    {"test", "<question>"},
+    {"test", "(<question>) & (<question>)"},
+    {"loop", "loop I over {1..4} { A: A + (<question>) }"},
+    {"loop", "loop I over <roll> { if I > 2 { A: A + (<question>) } }"},
+    {"loop", "loop I over {5, 2, 3} { A: [highest of A and <question>] }"},
+    {"block", "A: A + (<value>)"},
+    {"block", "B: <value>"},
+    {"block", "<loop>"},
+    {"block", "<block> <block>"},
+    {"block", "if <test> { <block> } else { <block> }"},
+    {"block", "if <test> { result: <result> }"},
+    {"block", "if <test> { R: S }"},
+    {"block", "loop I over {1..#R} { <block> }"},
+    {"block", "loop I over [reverse {1..4}] { <block> }"},
+    {"result", "10 * A + B"},
+    {"result", "A + 10 * (<value>)"},
+    {"result", "A + B + <roll>"},
+    {"result", "<roll>"},
+    {"result", "A + d2 + N"},
+    {"result", "B + [helper R d2]"},
+    {"result", "d{}"},
+};
+
+static void random_functions_agree_with_plain_listing(void **state) {
+    (void)state;
+    fewest_cases_to_hide = 0;
+    uint64_t answered = 0, trials = trial_count(1500);
+    for (uint64_t trial = 0; trial < trials; trial++) {
+        Random random = random_start(1, trial);
+        const char *program = grow(rules, COUNT_OF(rules), "<program>", 6, &random);
+        Ran plain = run_alone(program, (RunOptions){.plain = true});
+        Ran hidden = run_alone(program, (RunOptions){0});
+        answered += !plain.failure;
+        // Of several errors, either path may meet any first.
+        if (plain.failure && hidden.failure) continue;
+        if (strcmp(ran_text(plain), ran_text(hidden)) != 0)
+            fail_msg("%s\nplain:  %s\nhidden: %s", program, ran_text(plain), ran_text(hidden));
+    }
+    assert_true(answered > trials * 3 / 4);
+}
+
+// None of these could be listed.
+static void large_pools_are_answered(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"function: f R:s { result: R >= 6 } [f 100d10]", "100d{0, 1}"},
+        {"function: f R:s { result: {1..3}@R } [f 60d20]", "[highest 3 of 60d20]"},
+        {"function: f R:s { T: 0 loop X over R { T: T + X * X } result: T } [f 30d30]", "function: square X:n { result: X * X } 30d[square d30]"},
+        {"function: g R:s { result: [count {1, 7, 9} in R] } function: f R:s { result: [g R] } [f 80d20]", "80d{0:17, 1:3}"},
+        {"function: f R:s { result: R + 0 } [f [pool of 25d12 and 20d20]]", "25d12 + 20d20"},
+        {"function: f A:s B:s { result: {1..2}@[sort {A, B}] } [f 40d12 30d20]", "[highest 2 of 40d12 and 30d20]"},
+    };
+    fewest_cases_to_hide = 400;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        assert_string_equal(ran_text(run_alone(pairs[i][0], (RunOptions){0})), ran_text(run_alone(pairs[i][1], (RunOptions){0})));
+}
+
+int main(void) {
+    memory_start();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_functions_agree_with_plain_listing),
+        cmocka_unit_test(large_pools_are_answered),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,80 @@
+// Expressions on dice of every kind give what the plain path gives.
+#include <string.h>
+
+#include "eval/parcel.h"
+#include "tests/unit/eval/programs.h"
+
+static const Rule rules[] = {
+    {"program", "output <sum>"},
+    {"program", "output <records>"},
+    {"program", "output (<records>).a"},
+    {"program", "output [mean of <sum>]"},
+    {"count", "2"},
+    {"count", "0"},
+    {"count", "1"},
+    {"count", "3"},
+    {"faces", "d4"},
+    {"faces", "d{-2, 0, 0, 5}"},
+    {"faces", "d{0.5, 1, 1.25}"},
+    {"faces", "d{-0.2, 3}"},
+    {"faces", "d{1, 2 ^ 61}"},
+    {"faces", "d{-(2 ^ 70), 1}"},
+    {"pool", "<count><faces>"},
+    {"pool", "[pool of <count><faces> and <count><faces>]"},
+    {"pool", "[draw <count> from {<faces>:2}]"},
+    {"sum", "<pool>"},
+    {"sum", "1.5"},
+    {"sum", "(<sum>) + (<sum>)"},
+    {"sum", "(<sum>) - (<sum>)"},
+    {"sum", "(<pool>) * (<faces>)"},
+    {"sum", "(<sum>) / 2"},
+    {"sum", "(<sum>) >= (<sum>)"},
+    {"sum", "-(<sum>) + d{}"},
+    {"sum", "(d3 - 2)d(<faces>)"},
+    {"sum", "[highest <count> of <pool>]"},
+    {"sum", "[middle <count> of <pool>]"},
+    {"sum", "[lowest <count> of <pool> and <count><faces>]"},
+    {"sum", "[count {1, 1, 0.5, 3} in <pool>]"},
+    {"sum", "[highest of <pool> and <pool>]"},
+    {"sum", "{1, 1, 3}@(<pool>)"},
+    {"symbols", "d{(a: 1, b: 0), (a: 0, b: 2):2, (a: -1, b: 1)}"},
+    {"symbols", "d{(a: 0.5, b: -3), (a: 2, b: 0)}"},
+    {"symbols", "d{(a: d2, b: 1), (a: 0, b: d3)}"},
+    {"records", "3<symbols>"},
+    {"records", "(<records>) + (<records>)"},
+    {"records", "(<records>) - <symbols>"},
+    {"records", "[highest 2 of 4<symbols>]"},
+    {"records", "[lowest 2 of 2<symbols> and <symbols>]"},
+};
+
+static void random_expressions_agree_with_the_plain_path(void **state) {
+    (void)state;
+    for (uint64_t trial = 0; trial < trial_count(1000); trial++) {
+        Random random = random_start(3, trial);
+        const char *program = grow(rules, COUNT_OF(rules), "<program>", 4, &random);
+        Ran plain = run_alone(program, (RunOptions){.plain = true});
+        const char *quick = ran_text(run_alone(program, (RunOptions){0}));
+        if (plain.failure || strcmp(ran_text(plain), quick) != 0)
+            fail_msg("%s\nplain: %s\nquick: %s", program, ran_text(plain), quick);
+    }
+}
+
+static void outcomes_survive_a_parcel(void **state) {
+    (void)state;
+    const char *text = "{-7, 2 ^ 80, -0.75, 2.0, \"hit\", (a: 1, b: (c: {1, 2}, d: \"\"))}";
+    Value value = session_evaluate(session_new(), source_of("test", text, strlen(text)));
+    Buffer parcel = {0};
+    parcel_put(&parcel, value);
+    const char *next = parcel.bytes;
+    assert_true(value_same(parcel_take(&next), value));
+    assert_ptr_equal(next, parcel.bytes + parcel.length);
+}
+
+int main(void) {
+    memory_start();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_expressions_agree_with_the_plain_path),
+        cmocka_unit_test(outcomes_survive_a_parcel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
