@@ -22,6 +22,7 @@ eval_sources = files(
   'machine/loops.c',
   'machine/machine.c',
   'machine/memo.c',
+  'machine/needs.c',
   'machine/outputs.c',
   'machine/program.c',
   'machine/questions.c',

@@ -92,7 +92,6 @@ static Machine *start_machine(Job *job) {
     Machine *machine =
         machine_new(job->options, &job->after.vocabulary, job->session->environment.settings);
     machine->results = &job->results;
-    failure_locate_with(machine_locate, machine);
     return machine;
 }
 
@@ -111,15 +110,28 @@ static void keep_outcome(Job *job, const Machine *machine, const Function *progr
     if (!job->after.worlds.is_partial) job->after.worlds.error = 0;
 }
 
+typedef struct {
+    Machine *machine;
+    Function *program;
+    const Worlds *start;
+    Outputs outputs;
+} Try;
+
+static void try_program(void *context) {
+    Try *try = context;
+    failure_locate_with(machine_locate, try->machine);
+    run_program(try->machine, try->program, try->start, &try->outputs);
+}
+
 static const Machine *run_exactly(Job *job, Function *program) {
     size_t first = job->results.outputs.count;
     for (int reruns = 0;; reruns++) {
         Machine *machine = start_machine(job);
         machine->is_quiet = reruns > 0;
-        Outputs outputs = {0};
-        run_program(machine, program, &job->session->environment.worlds, &outputs);
-        if (reruns == MOST_RERUNS || !is_too_rough(&job->results, first)) {
-            keep_outcome(job, machine, program, &outputs);
+        Try try = {machine, program, &job->session->environment.worlds, {0}};
+ Diagnostic *failure = attempt(try_program, &try);
+ if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
+ if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) { keep_outcome(job, machine, program, &try.outputs);
             return machine;
         }
         job->results.outputs.count = first;
@@ -161,7 +173,8 @@ static void run_job(void *context) {
         machine = run_exactly(job, program);
     } else {
         Machine *drawing = start_machine(job);
-        survey_program(drawing, program, &session->bindings, &session->environment.worlds);
+        failure_locate_with(machine_locate, drawing);
+survey_program(drawing, program, &session->bindings, &session->environment.worlds);
         machine = drawing;
     }
     if (machine->cut_short) add_depth_notice(&job->results, machine);

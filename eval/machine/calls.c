@@ -224,8 +224,7 @@ static Value modifier_of_mixture(const CallKey *call, bool may_hide_one) {
 }
 
 Value run_result(Run *run, const CallKey *call) {
-    if (!run->has_ended && run->refusal && run->refusal->opcode == DO_GIVEN)
-        fail_never_holds(run->refusal);
+    if (run->refusal && run->refusal->opcode == DO_GIVEN) require_a_case(run);
     if (!run->has_forked) return run->result.bits ? run->result : die_empty();
     blend_doubt(&run->blend, run->error, run->is_partial);
     Value modifier = modifier_of_mixture(call, run->blend.has_modifier || call->function->adds);

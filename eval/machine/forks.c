@@ -96,6 +96,13 @@ static bool refuse(Run *run, Path *path) {
     return false;
 }
 
+void require_a_case(const Run *run) {
+    if (run->has_ended) return;
+    run->machine->wants_longer_tail = run->is_partial;
+    if (run->is_partial) fail_at(run->refusal->origin->span, "this never holds, or is too unlikely to find");
+    fail_never_holds(run->refusal);
+}
+
 void fail_never_holds(const Instruction *refusal) {
     Span span = refusal->origin->span;
     if (refusal->opcode == DO_GIVEN) fail_at(span, "this `given` never holds, so no case is left");
@@ -167,6 +174,7 @@ bool test_condition(Run *run, Path *path) {
     Value condition = operand(path, path->at->a);
     if (value_kind(condition) != KIND_DIE) return decide(run, path, condition);
     if (!path->has_waited) refuse_variables_with_dice(path);
+ if (run->hiding) stop_hiding();
     if (value_is_empty_die(condition)) return refuse(run, path);
     run->has_rolled = true;
     if (run->machine->drawing) {
@@ -174,7 +182,6 @@ bool test_condition(Run *run, Path *path) {
         Value verdict = draw(run->machine, condition);
         return verdict.bits ? decide(run, path, verdict) : refuse(run, path);
     }
-    if (run->hiding) stop_hiding();
     if (waits_first(run, path)) return false;
     fork_over_outcomes(run, path, condition, path->frame->base + (size_t)path->at->a,
                        proceed_from_condition);

@@ -36,7 +36,8 @@ void fork_over_rolls(Run *run, const Path *path, Value die, size_t slot, bool as
 bool roll_variable(Run *run, Path *path);
 bool test_condition(Run *run, Path *path);
 
-// Fails because no path was left.
+// Fails if every path was dropped.
+void require_a_case(const Run *run);
 noreturn void fail_never_holds(const Instruction *refusal);
 
 #endif

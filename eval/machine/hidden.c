@@ -1,4 +1,4 @@
-// Choosing what to hide, learning what will be asked, and forgetting the rest.
+// Choosing what to hide, and running the probes and passes.
 #include "eval/machine/hidden.h"
 
 #include "eval/dist/policy.h"
@@ -23,107 +23,11 @@ void stop_hiding(void) {
     fail_with(&giving_up);
 }
 
-static void set_moment(Clock *clock, Moment moment) {
-    PUSH(*clock, moment.question);
-    PUSH(*clock, moment.step);
-    PUSH(*clock, moment.detail);
-}
-
-void note_need(Hiding *hiding, Needs *needs, int32_t item, Moment moment) {
-    size_t length = hiding->now.count;
-    set_moment(&hiding->now, moment);
-    const Clock *noted = needs->latest[item];
-    if (!noted || clock_order(noted, &hiding->now) < 0) {
-        const Clock *forgetting = hiding->latest_forgetting;
-        if (forgetting && (!noted || clock_order(noted, forgetting) < 0)) hiding->is_probing = true;
-        needs->latest[item] = clock_copy(&hiding->now);
-        if (item < needs->first || !needs->end) needs->first = item;
-        if (item >= needs->end) needs->end = item + 1;
-        hiding->lessons++;
-    }
-    hiding->now.count = length;
-}
-
-typedef struct Horizon {
-    uint64_t lessons;
-    bool has_forgotten;
-    Wanted wanted[]; // for each secret
-} Horizon;
-
-static bool is_needed(const Needs *needs, int32_t item, const Clock *clock) {
-    return needs->latest[item] && clock_order(needs->latest[item], clock) >= 0;
-}
-
-static Horizon *horizon_at(const Hiding *hiding, Station *station) {
-    if (station->horizon && station->horizon->lessons == hiding->lessons) return station->horizon;
-    Horizon *horizon = allocate(1, sizeof(Horizon) + hiding->secrets.count * sizeof(Wanted));
-    horizon->lessons = hiding->lessons;
-    for (size_t i = 0; i < hiding->secrets.count; i++) {
-        const Secret *secret = hiding->secrets.items[i];
-        for (int32_t face = secret->faces.first; face < secret->faces.end; face++)
-            if (is_needed(&secret->faces, face, &station->clock))
-                PUSH(horizon->wanted[i].faces, face);
-        for (int32_t at = secret->positions.first; at < secret->positions.end; at++)
-            if (is_needed(&secret->positions, at, &station->clock))
-                PUSH(horizon->wanted[i].positions, at);
-    }
-    return station->horizon = horizon;
-}
-
-static bool is_held(const Secret *secret, const Path *path, const Slots *kept) {
-    FOR_EACH (slot, *kept) {
-        const Object *held = path->slots[*slot].object;
-        if (held == &secret->handles[0].head || held == &secret->handles[1].head) return true;
-    }
-    return false;
-}
-
-static void forget(Hiding *hiding, Station *station, Path *path) {
-    for (size_t i = 0; i < hiding->secrets.count; i++) {
-        const Secret *secret = hiding->secrets.items[i];
-        Value *slot = &path->slots[FIRST_SIGHT_SLOT + i];
-        Sight sight = (Sight)value_small(*slot);
-        if (!sight) continue;
-        if (!is_held(secret, path, &station->kept)) {
-            *slot = small_value(0);
-        } else if (!secret->is_number) {
-            Horizon *horizon = horizon_at(hiding, station);
-            *slot = small_value(reveal_forget(secret->reveal, sight, &horizon->wanted[i]));
-            if (value_small(*slot) == sight || horizon->has_forgotten) continue;
-            horizon->has_forgotten = true;
-            if (!hiding->latest_forgetting ||
-                clock_order(hiding->latest_forgetting, &station->clock) < 0)
-                hiding->latest_forgetting = clock_copy(&station->clock);
-        }
-    }
-}
-
-// Whether so many paths have come, and so few have merged, that the rest had better go straight on.
-static bool is_futile(const Hiding *hiding, const Station *station) {
-    enum { TRIAL = 256, SHARE_OF_CASES = 64 };
-    size_t states = station->states.starts.count;
-    return states > TRIAL && states * 8 > station->arrivals * 7 &&
-           (states > MAX_STATES / 10 || (double)states > hiding->cases / SHARE_OF_CASES);
-}
-
-bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret) {
-    Hiding *hiding = run->hiding;
-    bool has_waited = path->has_waited;
-    path->has_waited = false;
-    if (has_waited || hiding->is_probing || !run->has_forked) return false;
-    clock_read(&hiding->now, path, false);
-    set_moment(&hiding->now, moment);
-    Station *station = station_for(run, path, &hiding->now);
-    if (secret->is_number && is_futile(hiding, station)) return false;
-    forget(hiding, station, path);
-    station_admit(station, path);
-    return true;
-}
-
 static Secret *secret_new(const CallKey *call, size_t parameter) {
     const Die *die = as_die(call->inputs[parameter]);
     bool is_number = taking_of(call->function, parameter) == AS_OUTCOMES;
-    DiePool dice = die_pool(is_number ? as_die(die_of_faces(die_faces(die), NO_VALUE)) : die);
+    if (is_number) die = as_die(die_of_faces(die_faces(die), NO_VALUE));
+ DiePool dice = die_pool(die);
     double bits = 0;
     for (size_t kind = 0; kind < dice.pool.kinds; kind++) {
         const Dist *faces = dice.pool.dice[kind].die;
@@ -136,20 +40,43 @@ static Secret *secret_new(const CallKey *call, size_t parameter) {
         return NULL;
     Secret *secret = NEW(Secret);
     *secret = (Secret){.parameter = parameter,
-                       .is_number = is_number,
+                       .is_number = is_number, .die = die,
                        .pool = dice.pool,
                        .size = (int32_t)pool_size(&dice.pool)};
     return secret;
 }
 
 static void ready_secret(Secret *secret, size_t number) {
-    for (size_t i = 0; i < COUNT_OF(secret->handles); i++)
-        secret->handles[i] = (Hidden){{KIND_HIDDEN, 0}, number, i};
+    secret->sight_slot = FIRST_SIGHT_SLOT + number;
     if (secret->reveal) return;
+    for (View view = 0; view < PART; view++)
+        secret->handles[view] = (Hidden){{KIND_HIDDEN, 0}, secret, view, secret->parameter, secret->size};
     secret->reveal = reveal_new(&secret->pool);
     if (secret->is_number) return;
     secret->faces.latest = NEW_ARRAY(const Clock *, (size_t)reveal_face_count(secret->reveal) + 1);
     secret->positions.latest = NEW_ARRAY(const Clock *, (size_t)secret->size);
+}
+
+// Makes one secret of those that the function joined. False if it joined none.
+static bool join_secrets(Hiding *hiding) {
+    Secret *whole = NEW(Secret);
+    Value pool = NO_VALUE;
+    size_t kept = 0;
+    FOR_EACH(each, hiding->secrets) {
+        Secret *secret = *each;
+        if (!secret->is_joined) {
+            hiding->secrets.items[kept++] = secret;
+            continue;
+        }
+        PUSH(whole->parts, (Hidden){{KIND_HIDDEN, 0}, whole, PART, secret->parameter, secret->is_number ? -1 : secret->size});
+        pool = pool.bits ? pool_join(as_die(pool), secret->die) : object_value(secret->die);
+    }
+    if (!pool.bits) return false;
+    whole->pool = die_pool(as_die(pool)).pool;
+    whole->size = (int32_t)pool_size(&whole->pool);
+    hiding->secrets.count = kept;
+    PUSH(hiding->secrets, whole);
+    return true;
 }
 
 typedef struct {
@@ -167,13 +94,14 @@ static void run_pass(void *context) {
     begin_run(&run, &path, pass->machine, pass->call, FIRST_SIGHT_SLOT + hiding->secrets.count);
     run.hiding = hiding;
     path.slots[STEP_SLOT] = path.slots[PARTIAL_SLOT] = path.slots[LEFT_SLOT] = NO_VALUE;
-    Nat total = NAT_ONE;
+    Value *arguments = path_slots(&path) + run.root.function->temporaries;
+Nat total = NAT_ONE;
     for (size_t i = 0; i < hiding->secrets.count; i++) {
         Secret *secret = hiding->secrets.items[i];
         ready_secret(secret, i);
-        path.slots[FIRST_SIGHT_SLOT + i] = small_value(0);
-        path_slots(&path)[(size_t)run.root.function->temporaries + secret->parameter] =
-            object_value(&secret->handles[run.settings->lowest_first]);
+        path.slots[secret->sight_slot] = small_value(0);
+ FOR_EACH(part, secret->parts) arguments[part->parameter] = object_value(part);
+ if (!secret->parts.count) arguments[secret->parameter] = object_value(&secret->handles[run.settings->lowest_first ? ASCENDING : DESCENDING]);
         total = nat_product(total, pool_total(&secret->pool));
         run.error += pool_error(&secret->pool, &run.is_partial);
     }
@@ -238,27 +166,42 @@ static double case_count(const CallKey *call) {
     return cases;
 }
 
+static void choose_secrets(Pass *pass, double cases) {
+    const CallKey *call = pass->call;
+    double allowance = fewest_cases_to_hide > 0 ? cases / CASES_PER_BRANCH + FREE_BRANCHES : MAX_STATES;
+    pass->hiding = (Hiding){.cases = cases, .branches_left = allowance};
+    for (size_t i = 0; i < call->function->signature->parameters.count; i++) {
+        bool is_rolled = value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE;
+        Secret *secret = is_rolled ? secret_new(call, i) : NULL;
+        if (secret) PUSH(pass->hiding.secrets, secret);
+    }
+}
+
+static void run_passes(Pass *pass) {
+    bool is_hopeful = has_roll(&pass->hiding) ? learn_from_probes(pass) : pass->hiding.secrets.count > 0;
+    for (int passes = 0; is_hopeful && !pass->result.bits && passes < MOST_PASSES; passes++)
+        is_hopeful = try_pass(pass, false);
+}
+
 Value evaluate_with_hiding(Machine *machine, const CallKey *call) {
     Function *function = call->function;
     if (policy.plain || function->has_chance || function->has_print) return NO_VALUE;
     double cases = case_count(call);
     if (cases < fewest_cases_to_hide || cases < 4 * function->hiding_failed_at) return NO_VALUE;
 
-    Pass pass = {machine,
-                 call,
-                 {.cases = cases, .branches_left = cases / CASES_PER_BRANCH + FREE_BRANCHES},
-                 NO_VALUE};
-    if (fewest_cases_to_hide == 0) pass.hiding.branches_left = MAX_STATES;
-    for (size_t i = 0; i < function->signature->parameters.count; i++) {
-        bool is_rolled =
-            value_kind(call->inputs[i]) == KIND_DIE && taking_of(function, i) != AS_WHOLE;
-        Secret *secret = is_rolled ? secret_new(call, i) : NULL;
-        if (secret) PUSH(pass.hiding.secrets, secret);
+    Pass pass = {.machine = machine, .call = call};
+    choose_secrets(&pass, cases);
+    pass.hiding.may_join = true;
+    run_passes(&pass);
+    pass.hiding.may_join = false;
+    if (!pass.result.bits && join_secrets(&pass.hiding)) {
+        run_passes(&pass);
+        // If the function also looks at them apart, they must be secrets of their own after all.
+        if (!pass.result.bits) {
+            choose_secrets(&pass, cases);
+            run_passes(&pass);
+        }
     }
-    if (!pass.hiding.secrets.count) return NO_VALUE;
-    bool is_hopeful = !has_roll(&pass.hiding) || learn_from_probes(&pass);
-    for (int passes = 0; is_hopeful && !pass.result.bits && passes < MOST_PASSES; passes++)
-        is_hopeful = try_pass(&pass, false);
     if (!pass.result.bits) function->hiding_failed_at = cases;
     return pass.result;
 }

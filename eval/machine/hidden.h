@@ -15,10 +15,16 @@
 #include "eval/machine/memo.h"
 #include "eval/machine/stations.h"
 
+// Arguments that the function only ever joins, as in `[sort {A, B}]`, are one secret: a mixed pool.
+// Each of them is then a part of it, and what they join into is unsorted.
+typedef enum { DESCENDING, ASCENDING, UNSORTED, PART } View;
+
 typedef struct {
     Object head;
-    size_t secret;
-    bool ascending; // the order of a roll's elements
+    struct Secret *secret;
+    View view;
+    size_t parameter; // of a part
+    int32_t size;     // what `#` gives, or -1 for a part that is a number
 } Hidden;
 
 // The latest time at which each face or position is asked about; NULL if never.
@@ -27,16 +33,20 @@ typedef struct {
     int32_t first, end; // all that are asked about lie between
 } Needs;
 
-typedef struct {
+typedef struct Secret {
     size_t parameter;
+    size_t sight_slot;
     bool is_number;
-    Pool pool;
+    const Die *die;
+Pool pool;
     int32_t size;
     Reveal *reveal;
-    Hidden handles[2]; // descending and ascending
+    Hidden handles[PART]; // by view
+ LIST(Hidden) parts;
     Needs faces, positions;
     unsigned exposures; // how often a probe needed all of it
-    struct Question *last_question;
+    bool is_joined; // to others, in the last pass
+ struct Question *last_question;
 } Secret;
 
 // A path's slots begin with the state of the question in progress, and a Sight for each secret.
@@ -46,13 +56,16 @@ struct Hiding {
     LIST(Secret *) secrets;
     double cases;         // how many plain listing would run
     double branches_left; // before plain listing is the better bet
-    bool is_probing;
-    size_t probe_steps;
+    bool may_join, is_probing; size_t probe_steps;
     Random random;
     uint64_t lessons;               // how often the needs have changed
     const Clock *latest_forgetting; // in this pass
     Clock now;
 };
+
+static inline const Hidden *as_hidden(Value value) {
+    return (const Hidden *)value.object;
+}
 
 static inline bool is_probing(const Run *run) {
     return run->hiding && run->hiding->is_probing;

@@ -38,7 +38,7 @@ void run_program(Machine *machine, Function *program, const Worlds *start, Outpu
     FOR_EACH (world, start->each) follow_world(&run, world);
     serve_stations(&run);
     machine->run = NULL;
-    if (!run.has_ended) fail_never_holds(run.refusal);
+    require_a_case(&run);
     outputs->worlds.error = run.error;
     outputs->worlds.is_partial = run.is_partial;
 }

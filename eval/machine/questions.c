@@ -20,8 +20,13 @@ typedef struct Question {
     Clock noted_at;
 } Question;
 
+Secret *secret_for(Value hidden, bool needs_order) {
+    if (as_hidden(hidden)->view >= (needs_order ? UNSORTED : PART)) stop_hiding();
+    return as_hidden(hidden)->secret;
+}
+
 static Value *sight_slot(const Path *path, Value hidden) {
-    return &path->slots[FIRST_SIGHT_SLOT + as_hidden(hidden)->secret];
+    return &path->slots[as_hidden(hidden)->secret->sight_slot];
 }
 
 static Sight sight_of(const Path *path, Value hidden) {
@@ -36,7 +41,7 @@ static void count_probe_step(Hiding *hiding) {
 // Learns how many dice lie below `face`. True if this path goes on, as a probe does.
 static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     Hiding *hiding = run->hiding;
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     if (hiding->is_probing) {
         count_probe_step(hiding);
         *sight_slot(path, hidden) = small_value(
@@ -61,7 +66,7 @@ static bool pause_and_split(Run *run, Path *path, Value hidden, int32_t face, Mo
                             Value partial) {
     path->slots[STEP_SLOT] = small_value(moment.step);
     path->slots[PARTIAL_SLOT] = partial;
-    return !waits_to_reveal(run, path, moment, secret_of(run, hidden)) &&
+    return !waits_to_reveal(run, path, moment, secret_for(hidden, false)) &&
            split_at(run, path, hidden, face);
 }
 
@@ -88,7 +93,7 @@ static bool must_note(Run *run, const Path *path, Question *question, int64_t nu
 
 static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count,
                            Question *question, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     int32_t faces = reveal_face_count(secret->reveal);
     if (!is_under_way(path) && !secret->is_number && must_note(run, path, question, number))
         for (size_t i = 0; i < count; i++)
@@ -119,7 +124,7 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
 
 Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,
                      int64_t number) {
-    const Reveal *reveal = secret_of(run, hidden)->reveal;
+    const Reveal *reveal = secret_for(hidden, false)->reveal;
     int64_t below = 0, equal = 0, above = 0;
     small_apply(op, -1, 0, &below);
     small_apply(op, 0, 0, &equal);
@@ -170,7 +175,7 @@ static void find_cuts(Question *question, const Reveal *reveal) {
 }
 
 Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     if (value_is_small(values))
         return ask_comparison(run, path, hidden, OP_EQUAL, value_small(values), number);
     if (!recall_question(secret, values, true, false))
@@ -225,7 +230,7 @@ static int32_t face_to_split_at(Stretch stretch, int32_t position, bool from_top
 
 static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep,
                           Question *question, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     if (!is_under_way(path) && must_note(run, path, question, number))
         for (int32_t step = next_wanted(sweep, 0); step < sweep->size;
              step = next_wanted(sweep, step + 1))
@@ -257,9 +262,7 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
 }
 
 Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
-    bool ascending = as_hidden(hidden)->ascending;
-    Kept one = {0, secret->size, 1};
+    Secret *secret = secret_for(hidden, selector.bits != 0); bool ascending = as_hidden(hidden)->view == ASCENDING; Kept one = {0, secret->size, 1};
     Sweep sweep = {&one, 1, secret->size, true};
     Question *question = NULL;
     if (value_is_small(selector)) {
@@ -279,23 +282,21 @@ Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number
     return sum_by_sweep(run, path, hidden, &sweep, question, number);
 }
 
-static void replace(Path *path, const Secret *secret, bool ascending, Value value) {
+static void replace(Path *path, const Hidden *hidden, Value value) {
     for (size_t i = 0; i < path->frame->end; i++)
-        if (path->slots[i].object == &secret->handles[ascending].head) path->slots[i] = value;
+        if (path->slots[i].object == &hidden->head) path->slots[i] = value;
 }
 
 static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     if (waits_to_reveal(run, path, (Moment){number, 0, 0}, secret)) return STOPS;
     Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), 0);
     const Dist *die = secret->pool.dice->die;
-    bool ascending = as_hidden(hidden)->ascending;
     if (run->hiding->is_probing) {
         count_probe_step(run->hiding);
         uint64_t face =
             random_below(&run->hiding->random, (uint64_t)(stretch.end_face - stretch.first_face));
-        replace(path, secret, ascending,
-                small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
+        replace(path, as_hidden(hidden), small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
         return GOES_ON;
     }
     Fork fork;
@@ -303,7 +304,7 @@ static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number
                reveal_weight(secret->reveal, 0, stretch.first_face, stretch.end_face), true);
     for (size_t face = (size_t)stretch.first_face; face < (size_t)stretch.end_face; face++) {
         Path *branch = fork_branch(&fork, dist_weight(die, face));
-        replace(branch, secret, ascending, small_value(dist_outcome(die, face)));
+        replace(branch, as_hidden(hidden), small_value(dist_outcome(die, face)));
         follow(run, branch);
     }
     fork_end(&fork);
@@ -311,7 +312,7 @@ static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number
 }
 
 static Progress expose_roll(Run *run, Path *path, Value hidden, int64_t number) {
-    Secret *secret = secret_of(run, hidden);
+    Secret *secret = secret_for(hidden, false);
     path->has_waited = false;
     clock_read(&run->hiding->now, path, false);
     for (int32_t position = 0; position < secret->size; position++)
@@ -325,12 +326,12 @@ static Progress expose_roll(Run *run, Path *path, Value hidden, int64_t number) 
             return STOPS;
     }
     secret->exposures += run->hiding->is_probing;
-    replace(path, secret, true, object_value(roll));
-    replace(path, secret, false, sequence_reversed(roll));
+    replace(path, &secret->handles[ASCENDING], object_value(roll));
+    replace(path, &secret->handles[DESCENDING], sequence_reversed(roll));
     return GOES_ON;
 }
 
 Progress expose(Run *run, Path *path, Value hidden, int64_t number) {
-    return (secret_of(run, hidden)->is_number ? expose_number : expose_roll)(run, path, hidden,
+    return (secret_for(hidden, true)->is_number ? expose_number : expose_roll)(run, path, hidden,
                                                                              number);
 }

@@ -8,13 +8,8 @@
 
 #include "eval/machine/hidden.h"
 
-static inline const Hidden *as_hidden(Value value) {
-    return (const Hidden *)value.object;
-}
-
-static inline Secret *secret_of(const Run *run, Value hidden) {
-    return run->hiding->secrets.items[as_hidden(hidden)->secret];
-}
+// Gives up hiding if the value cannot tell so much: a part tells nothing by itself.
+Secret *secret_for(Value hidden, bool needs_order);
 
 // How many of the dice compare so with `limit`. A hidden number is one die.
 Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,

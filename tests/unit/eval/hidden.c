@@ -7,8 +7,8 @@
 
 static const Rule rules[] = {
     {"program", "<setting> <helpers> function: f R:s S:s N:n M:n { A: 0 B: 1 I: 2 <block> <block> result: <result> } output [f <pool> <small> <die> <die>]"},
-    {"setting", ""},
-    {"setting", ""},
+    {"program", "<setting> <helpers> function: f P:s Q:s U:n N:n { R: [sort {P, U, Q}] S: {U, Q, P} M: #P A: 0 B: S >= N I: 2 S: [sort S] <block> result: <result> } output [f <pool> <small> <die> <die>]"},
+{"setting", ""}, {"setting", ""},
     {"setting", "set \"position order\" to \"lowest first\""},
     {"setting", "set \"maximum function depth\" to 2"},
     {"helpers", "function: inner { result: <question> } function: helper R:s I:n { A: 0 <loop> if <test> { result: A } result: <question> } function: same X { result: X } function: down R:s I:n { if I > 3 { result: 0 } result: (I@R > 2) + [down R I + 1] }"},
