@@ -129,9 +129,10 @@ static const Machine *run_exactly(Job *job, Function *program) {
         Machine *machine = start_machine(job);
         machine->is_quiet = reruns > 0;
         Try try = {machine, program, &job->session->environment.worlds, {0}};
- Diagnostic *failure = attempt(try_program, &try);
- if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
- if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) { keep_outcome(job, machine, program, &try.outputs);
+        Diagnostic *failure = attempt(try_program, &try);
+        if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
+        if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) {
+            keep_outcome(job, machine, program, &try.outputs);
             return machine;
         }
         job->results.outputs.count = first;
@@ -174,7 +175,7 @@ static void run_job(void *context) {
     } else {
         Machine *drawing = start_machine(job);
         failure_locate_with(machine_locate, drawing);
-survey_program(drawing, program, &session->bindings, &session->environment.worlds);
+        survey_program(drawing, program, &session->bindings, &session->environment.worlds);
         machine = drawing;
     }
     if (machine->cut_short) add_depth_notice(&job->results, machine);

@@ -27,6 +27,7 @@ typedef struct {
     Sight sight;
     int32_t face;
     Split split;
+    const Dist *sum; // where `face` is -1 less the first face of a stretch
 } KnownSplit;
 
 typedef LIST(int32_t) Cells;
@@ -39,7 +40,7 @@ struct Reveal {
     Cells cells; // the sights, and after them the one that is being drafted
     LIST(Entry) sights;
     LIST(const Sharing *) sharings;
-    LIST(const KnownSplit *) splits;
+    LIST(KnownSplit *) splits;
     Index sight_numbers, sharing_numbers, split_numbers;
 };
 
@@ -269,11 +270,16 @@ static void share_out(Splitting *splitting, size_t kind, int32_t dice_below, Nat
     }
 }
 
+static int32_t dice_of_kind(const Reveal *reveal, Sight sight, Stretch stretch, size_t kind) {
+    if (reveal->pool.kinds == 1) return stretch.end_position - stretch.first_position;
+    const int32_t *row = reveal->cells.items + reveal->sights.items[sight].start;
+    while (row[END_FACE] != stretch.end_face) row += reveal->row;
+    return row[KIND_COUNTS + kind];
+}
+
 static Split work_out_split(Reveal *reveal, Sight sight, int32_t face) {
     size_t kinds = reveal->pool.kinds;
     Stretch stretch = stretch_at_face(reveal, sight, face);
-    const int32_t *row = reveal->cells.items + reveal->sights.items[sight].start;
-    while (row[END_FACE] != stretch.end_face) row += reveal->row;
     int32_t *counts = NEW_BYTES(int32_t, 3 * kinds);
     Splitting splitting = {reveal,
                            sight,
@@ -286,8 +292,7 @@ static Split work_out_split(Reveal *reveal, Sight sight, int32_t face) {
                            {0}};
     Nat total = NAT_ONE;
     for (size_t kind = 0; kind < kinds; kind++) {
-        counts[kind] =
-            kinds > 1 ? row[KIND_COUNTS + kind] : stretch.end_position - stretch.first_position;
+        counts[kind] = dice_of_kind(reveal, sight, stretch, kind);
         splitting.sharings[kind] = sharing_for(reveal, kind, stretch, face, counts[kind]);
         total = kind ? nat_product(total, splitting.sharings[kind]->total)
                      : splitting.sharings[kind]->total;
@@ -296,18 +301,47 @@ static Split work_out_split(Reveal *reveal, Sight sight, int32_t face) {
     return (Split){splitting.sights.count, splitting.sights.items, splitting.weights.items, total};
 }
 
-const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face) {
+static KnownSplit *known_split(Reveal *reveal, Sight sight, int32_t face) {
     Probe probe =
         index_probe(&reveal->split_numbers, hash_mix((uint64_t)sight << 32, (uint64_t)face));
     while (index_next(&reveal->split_numbers, &probe)) {
-        const KnownSplit *known = reveal->splits.items[probe.entry];
-        if (known->sight == sight && known->face == face) return &known->split;
+        KnownSplit *known = reveal->splits.items[probe.entry];
+        if (known->sight == sight && known->face == face) return known;
     }
     KnownSplit *known = NEW(KnownSplit);
-    *known = (KnownSplit){sight, face, work_out_split(reveal, sight, face)};
+    *known = (KnownSplit){.sight = sight, .face = face};
     PUSH(reveal->splits, known);
     index_add(&reveal->split_numbers, &probe);
+    return known;
+}
+
+const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face) {
+    KnownSplit *known = known_split(reveal, sight, face);
+    if (!known->split.count) known->split = work_out_split(reveal, sight, face);
     return &known->split;
+}
+
+static const Dist *work_out_sum(const Reveal *reveal, Sight sight, Stretch stretch) {
+    LIST(Dice) dice = {0};
+    for (size_t kind = 0; kind < reveal->pool.kinds; kind++) {
+        int32_t count = dice_of_kind(reveal, sight, stretch, kind);
+        if (!count) continue;
+        const Dist *die = reveal->pool.dice[kind].die;
+        Mixer *mixer = mixer_new();
+        for (size_t i = outcomes_below(reveal, die, stretch.first_face);
+             i < outcomes_below(reveal, die, stretch.end_face); i++)
+            mixer_add(mixer, dist_outcome(die, i), (Chance){dist_weight(die, i), die->total});
+        PUSH(dice, (Dice){count, mixer_finish(mixer)});
+    }
+    if (!reveal->pool.is_hand) return dist_total(dice.items, dice.count);
+    return pool_keep(&(Pool){dice.items, 1, true},
+                     &(Kept){0, stretch.end_position - stretch.first_position, 1}, 1);
+}
+
+const Dist *reveal_sum(Reveal *reveal, Sight sight, Stretch stretch) {
+    KnownSplit *known = known_split(reveal, sight, -1 - stretch.first_face);
+    if (!known->sum) known->sum = work_out_sum(reveal, sight, stretch);
+    return known->sum && known->sum->error == 0 ? known->sum : NULL;
 }
 
 // The guesses are often even shares and often extremes, so that a few of them meet most cases.
@@ -355,6 +389,10 @@ static Use use_of(const Wanted *wanted, Stretch stretch) {
         WANTED_BELOW(wanted->positions, stretch.first_position))
         return NOTHING;
     return stretch.end_face - stretch.first_face == 1 ? ITS_FACE : EVERYTHING;
+}
+
+bool wants_within(const Wanted *wanted, Stretch stretch) {
+    return use_of(wanted, stretch) != NOTHING;
 }
 
 static Sight work_out_forgetting(Reveal *reveal, Sight sight, const Wanted *wanted) {

@@ -51,11 +51,17 @@ const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face);
 // Any split at all, with no regard for its chance, and of any stretch.
 Sight reveal_guess(Reveal *reveal, Sight sight, int32_t face, Random *random);
 
+// The sum of the dice in a stretch that was never forgotten, with a total that divides the sight's
+// weight. NULL if it would be rounded, or not small.
+const Dist *reveal_sum(Reveal *reveal, Sight sight, Stretch stretch);
+
 // What may yet be asked, each list ascending: how many dice lie below these faces, and which face
 // is at these positions.
 typedef struct {
     LIST(int32_t) faces, positions;
 } Wanted;
+
+bool wants_within(const Wanted *wanted, Stretch stretch);
 
 // A sight that gives the same answers to those questions, with the same chances.
 Sight reveal_forget(Reveal *reveal, Sight sight, const Wanted *wanted);

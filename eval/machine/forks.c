@@ -16,8 +16,7 @@ void fork_begin(Fork *fork, Run *run, const Path *trunk, Nat total, bool divides
     *fork = (Fork){.run = run, .trunk = trunk, .level = level, .unit = trunk->chance};
     run->has_forked = true;
     if (nat_is_one(total)) return;
-    if (divides) {
-        tally_set_quotient(&level->base, trunk->chance.weight, total);
+    if (divides && tally_set_quotient(&level->base, trunk->chance.weight, total)) {
         fork->unit.weight = tally_view(&level->base);
     } else {
         tally_set_product(&level->total, trunk->chance.total, total);
@@ -99,7 +98,8 @@ static bool refuse(Run *run, Path *path) {
 void require_a_case(const Run *run) {
     if (run->has_ended) return;
     run->machine->wants_longer_tail = run->is_partial;
-    if (run->is_partial) fail_at(run->refusal->origin->span, "this never holds, or is too unlikely to find");
+    if (run->is_partial)
+        fail_at(run->refusal->origin->span, "this never holds, or is too unlikely to find");
     fail_never_holds(run->refusal);
 }
 
@@ -174,7 +174,7 @@ bool test_condition(Run *run, Path *path) {
     Value condition = operand(path, path->at->a);
     if (value_kind(condition) != KIND_DIE) return decide(run, path, condition);
     if (!path->has_waited) refuse_variables_with_dice(path);
- if (run->hiding) stop_hiding();
+    if (run->hiding) stop_hiding();
     if (value_is_empty_die(condition)) return refuse(run, path);
     run->has_rolled = true;
     if (run->machine->drawing) {

@@ -13,8 +13,8 @@ typedef struct {
     Path branch;
 } Fork;
 
-// The branches' weights will add up to `total`. With `divides`, the trunk's own weight is known to
-// be a multiple of that, so its total need not grow.
+// The branches' weights will add up to `total`. With `divides`, the trunk's own weight is expected
+// to be a multiple of that, so that its total need not grow.
 void fork_begin(Fork *fork, Run *run, const Path *trunk, Nat total, bool divides);
 
 // A copy of the trunk, for the caller to change and follow.

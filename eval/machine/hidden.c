@@ -27,7 +27,7 @@ static Secret *secret_new(const CallKey *call, size_t parameter) {
     const Die *die = as_die(call->inputs[parameter]);
     bool is_number = taking_of(call->function, parameter) == AS_OUTCOMES;
     if (is_number) die = as_die(die_of_faces(die_faces(die), NO_VALUE));
- DiePool dice = die_pool(die);
+    DiePool dice = die_pool(die);
     double bits = 0;
     for (size_t kind = 0; kind < dice.pool.kinds; kind++) {
         const Dist *faces = dice.pool.dice[kind].die;
@@ -40,7 +40,8 @@ static Secret *secret_new(const CallKey *call, size_t parameter) {
         return NULL;
     Secret *secret = NEW(Secret);
     *secret = (Secret){.parameter = parameter,
-                       .is_number = is_number, .die = die,
+                       .is_number = is_number,
+                       .die = die,
                        .pool = dice.pool,
                        .size = (int32_t)pool_size(&dice.pool)};
     return secret;
@@ -50,7 +51,8 @@ static void ready_secret(Secret *secret, size_t number) {
     secret->sight_slot = FIRST_SIGHT_SLOT + number;
     if (secret->reveal) return;
     for (View view = 0; view < PART; view++)
-        secret->handles[view] = (Hidden){{KIND_HIDDEN, 0}, secret, view, secret->parameter, secret->size};
+        secret->handles[view] =
+            (Hidden){{KIND_HIDDEN, 0}, secret, view, secret->parameter, secret->size};
     secret->reveal = reveal_new(&secret->pool);
     if (secret->is_number) return;
     secret->faces.latest = NEW_ARRAY(const Clock *, (size_t)reveal_face_count(secret->reveal) + 1);
@@ -62,13 +64,17 @@ static bool join_secrets(Hiding *hiding) {
     Secret *whole = NEW(Secret);
     Value pool = NO_VALUE;
     size_t kept = 0;
-    FOR_EACH(each, hiding->secrets) {
+    FOR_EACH (each, hiding->secrets) {
         Secret *secret = *each;
         if (!secret->is_joined) {
             hiding->secrets.items[kept++] = secret;
             continue;
         }
-        PUSH(whole->parts, (Hidden){{KIND_HIDDEN, 0}, whole, PART, secret->parameter, secret->is_number ? -1 : secret->size});
+        PUSH(whole->parts, (Hidden){{KIND_HIDDEN, 0},
+                                    whole,
+                                    PART,
+                                    secret->parameter,
+                                    secret->is_number ? -1 : secret->size});
         pool = pool.bits ? pool_join(as_die(pool), secret->die) : object_value(secret->die);
     }
     if (!pool.bits) return false;
@@ -95,13 +101,15 @@ static void run_pass(void *context) {
     run.hiding = hiding;
     path.slots[STEP_SLOT] = path.slots[PARTIAL_SLOT] = path.slots[LEFT_SLOT] = NO_VALUE;
     Value *arguments = path_slots(&path) + run.root.function->temporaries;
-Nat total = NAT_ONE;
+    Nat total = NAT_ONE;
     for (size_t i = 0; i < hiding->secrets.count; i++) {
         Secret *secret = hiding->secrets.items[i];
         ready_secret(secret, i);
         path.slots[secret->sight_slot] = small_value(0);
- FOR_EACH(part, secret->parts) arguments[part->parameter] = object_value(part);
- if (!secret->parts.count) arguments[secret->parameter] = object_value(&secret->handles[run.settings->lowest_first ? ASCENDING : DESCENDING]);
+        FOR_EACH (part, secret->parts) arguments[part->parameter] = object_value(part);
+        if (!secret->parts.count)
+            arguments[secret->parameter] =
+                object_value(&secret->handles[run.settings->lowest_first ? ASCENDING : DESCENDING]);
         total = nat_product(total, pool_total(&secret->pool));
         run.error += pool_error(&secret->pool, &run.is_partial);
     }
@@ -168,17 +176,20 @@ static double case_count(const CallKey *call) {
 
 static void choose_secrets(Pass *pass, double cases) {
     const CallKey *call = pass->call;
-    double allowance = fewest_cases_to_hide > 0 ? cases / CASES_PER_BRANCH + FREE_BRANCHES : MAX_STATES;
+    double allowance =
+        fewest_cases_to_hide > 0 ? cases / CASES_PER_BRANCH + FREE_BRANCHES : MAX_STATES;
     pass->hiding = (Hiding){.cases = cases, .branches_left = allowance};
     for (size_t i = 0; i < call->function->signature->parameters.count; i++) {
-        bool is_rolled = value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE;
+        bool is_rolled =
+            value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE;
         Secret *secret = is_rolled ? secret_new(call, i) : NULL;
         if (secret) PUSH(pass->hiding.secrets, secret);
     }
 }
 
 static void run_passes(Pass *pass) {
-    bool is_hopeful = has_roll(&pass->hiding) ? learn_from_probes(pass) : pass->hiding.secrets.count > 0;
+    bool is_hopeful =
+        has_roll(&pass->hiding) ? learn_from_probes(pass) : pass->hiding.secrets.count > 0;
     for (int passes = 0; is_hopeful && !pass->result.bits && passes < MOST_PASSES; passes++)
         is_hopeful = try_pass(pass, false);
 }

@@ -38,15 +38,15 @@ typedef struct Secret {
     size_t sight_slot;
     bool is_number;
     const Die *die;
-Pool pool;
+    Pool pool;
     int32_t size;
     Reveal *reveal;
     Hidden handles[PART]; // by view
- LIST(Hidden) parts;
+    LIST(Hidden) parts;
     Needs faces, positions;
     unsigned exposures; // how often a probe needed all of it
-    bool is_joined; // to others, in the last pass
- struct Question *last_question;
+    bool is_joined;     // to others, in the last pass
+    struct Question *last_question;
 } Secret;
 
 // A path's slots begin with the state of the question in progress, and a Sight for each secret.
@@ -56,7 +56,8 @@ struct Hiding {
     LIST(Secret *) secrets;
     double cases;         // how many plain listing would run
     double branches_left; // before plain listing is the better bet
-    bool may_join, is_probing; size_t probe_steps;
+    bool may_join, is_probing;
+    size_t probe_steps;
     Random random;
     uint64_t lessons;               // how often the needs have changed
     const Clock *latest_forgetting; // in this pass
@@ -91,6 +92,12 @@ typedef struct {
 
 // Notes that a face or position is asked about. `hiding->now` holds the instruction's clock.
 void note_need(Hiding *hiding, Needs *needs, int32_t item, Moment moment);
+
+// What is asked of the secret at this time or later, as far as is known.
+Wanted wanted_from(const Secret *secret, const Clock *clock);
+
+// Notes that the pass now rests on what was known to be wanted from this time on.
+void note_forgetting(Hiding *hiding, const Clock *clock);
 
 // Forgets what it can and waits at a station, unless the path has just done so.
 bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret);

@@ -43,8 +43,8 @@ static Progress look_at_operator(Run *run, Path *path, Value a, Value b) {
         return complete(path, ask_comparison(run, path, a, op, value_small(b), ASKING));
     if (is_comparison(op) && is_hidden(b) && value_is_small(a))
         return complete(path, ask_comparison(run, path, b, mirrored(op), value_small(a), ASKING));
-    if (is_hidden_number( a)) return expose(run, path, a, EXPOSING);
-    if (is_hidden_number( b)) return expose(run, path, b, EXPOSING + 1);
+    if (is_hidden_number(a)) return expose(run, path, a, EXPOSING);
+    if (is_hidden_number(b)) return expose(run, path, b, EXPOSING + 1);
     if (is_comparison(op) && value_kind(a) != KIND_DIE && value_kind(b) != KIND_DIE)
         return expose(run, path, is_hidden(a) ? a : b, ASKING);
 
@@ -87,7 +87,9 @@ static Progress look_at_builtin(Run *run, Path *path, Asks asks, const Value *ar
     }
     if (asks != ASKS_SORTED && asks != ASKS_REVERSED) return NOTHING_HIDDEN;
     const Secret *secret = secret_for(arguments[0], asks == ASKS_REVERSED);
-    bool ascending = asks == ASKS_SORTED ? settings_for(run->machine, path->frame->function)->lowest_first : as_hidden(arguments[0])->view == DESCENDING;
+    bool ascending = asks == ASKS_SORTED
+                         ? settings_for(run->machine, path->frame->function)->lowest_first
+                         : as_hidden(arguments[0])->view == DESCENDING;
     return complete(path, object_value(&secret->handles[ascending ? ASCENDING : DESCENDING]));
 }
 
@@ -109,7 +111,7 @@ static const Frame *frame_for(const Path *path, Function *callee) {
 // Has the callee go on along this path, so that its questions fork and merge with the caller's.
 static Progress enter_callee(Run *run, Path *path, const CallKey *call) {
     enum { DEEPEST_FRAME = 1 << 14 };
-    
+
     const Frame *frame = frame_for(path, call->function);
     // Calls on a path are not remembered, so they count against hiding.
     if (--run->hiding->branches_left < 0 || frame->end > DEEPEST_FRAME) stop_hiding();
@@ -133,7 +135,7 @@ static Progress look_at_call(Run *run, Path *path) {
     Value roll = NO_VALUE;
     for (size_t i = 0; i < count; i++) {
         Value input = slots[i < arguments ? at->a + (Slot)i : outer->items[i - arguments]];
-        if (is_hidden_number( input)) return expose(run, path, input, EXPOSING + (int64_t)i);
+        if (is_hidden_number(input)) return expose(run, path, input, EXPOSING + (int64_t)i);
         if (is_hidden(input)) roll = input;
     }
     if (!roll.bits) return NOTHING_HIDDEN;
@@ -164,22 +166,25 @@ static Progress look_at_join(Run *run, Path *path) {
         if (value_kind(element) == KIND_SEQUENCE && !as_sequence(element)->count) continue;
         if (!is_hidden(element)) return NOTHING_HIDDEN;
         const Hidden *hidden = as_hidden(element);
-        FOR_EACH(other, joined)
-            if (hidden->view == PART ? *other == hidden : (*other)->secret == hidden->secret) return NOTHING_HIDDEN;
+        FOR_EACH (other, joined)
+            if (hidden->view == PART ? *other == hidden : (*other)->secret == hidden->secret)
+                return NOTHING_HIDDEN;
         PUSH(joined, hidden);
     }
     if (!joined.count) return NOTHING_HIDDEN;
     const Secret *first = joined.items[0]->secret;
     if (joined.count == 1)
-        return first->is_number || joined.items[0]->view == PART ? NOTHING_HIDDEN : complete(path, object_value(joined.items[0]));
+        return first->is_number || joined.items[0]->view == PART
+                   ? NOTHING_HIDDEN
+                   : complete(path, object_value(joined.items[0]));
     bool is_whole = joined.count == first->parts.count, can_join = run->hiding->may_join;
-    FOR_EACH(hidden, joined) {
+    FOR_EACH (hidden, joined) {
         is_whole &= (*hidden)->view == PART;
         can_join &= !(*hidden)->secret->pool.is_hand;
     }
     if (is_whole) return complete(path, object_value(&first->handles[UNSORTED]));
     if (!can_join) return NOTHING_HIDDEN;
-    FOR_EACH(hidden, joined) (*hidden)->secret->is_joined = true;
+    FOR_EACH (hidden, joined) (*hidden)->secret->is_joined = true;
     stop_hiding();
 }
 
@@ -188,7 +193,9 @@ static Progress look_at_roll(Run *run, Path *path, Value roll) {
     const Instruction *at = path->at;
     switch (at->opcode) {
     case DO_NEXT: return look_at_next(run, path, roll);
-    case DO_LENGTH: return as_hidden(roll)->size < 0 ? NOTHING_HIDDEN : complete(path, small_value(as_hidden(roll)->size));
+    case DO_LENGTH:
+        return as_hidden(roll)->size < 0 ? NOTHING_HIDDEN
+                                         : complete(path, small_value(as_hidden(roll)->size));
     case DO_RESULT: return sum_into(run, path, roll, path->frame->base + (size_t)at->a, SUMMING);
     case DO_NEGATE:
     case DO_NOT: {
@@ -210,9 +217,13 @@ Progress look_at_hidden(Run *run, Path *path) {
         a = operand(path, at->a);
         return look_at_operator(run, path, a, right_operand(path));
     }
-    if (at->opcode == DO_AT && is_hidden_roll( b) && are_small_numbers(a))
+    if (at->opcode == DO_AT && is_hidden_roll(b) && are_small_numbers(a))
         return complete(path, ask_sum(run, path, b, a, ASKING));
-    Progress progress = is_hidden_roll( a) ? look_at_roll(run, path, a) : NOTHING_HIDDEN;
+    Progress progress = NOTHING_HIDDEN;
+    if (at->opcode == DO_SEQUENCE)
+        progress = look_at_join(run, path);
+    else if (is_hidden_roll(a))
+        progress = look_at_roll(run, path, a);
     if (progress != NOTHING_HIDDEN) return progress;
     for (int32_t i = 0; i < at->count; i++)
         if (is_hidden(slots[at->a + i])) return expose(run, path, slots[at->a + i], EXPOSING + i);

@@ -253,7 +253,9 @@ static ChainResult walk_from(Exploration *exploration, const Station *station) {
 
 void solve_region(Run *run, const Station *station) {
     const Loop *region = station->at->origin->region;
-    Exploration exploration = {.run = run, };
+    Exploration exploration = {
+        .run = run,
+    };
     if (!policy.plain) exploration.counters = find_counters(run->root.function, region);
     exploration.amounts = NEW_ARRAY(int64_t, exploration.counters.count + 1);
     exploration.level = level_take(run->machine, run->root.end);

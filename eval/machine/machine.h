@@ -47,8 +47,8 @@ typedef struct Machine {
     uint64_t work;   // a rough count of steps, to tell what is worth remembering
     uint64_t prints; // how many there have been
     bool is_quiet;
-bool wants_longer_tail; // it failed, perhaps only because an endless loop was cut too soon
-    int64_t deepest;              // the greatest depth of call asked for within the present call
+    bool wants_longer_tail; // it failed, perhaps only because an endless loop was cut too soon
+    int64_t deepest;        // the greatest depth of call asked for within the present call
     const Instruction *cut_short; // a call that was past the depth limit
 } Machine;
 

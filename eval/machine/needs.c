@@ -33,26 +33,33 @@ static bool is_needed(const Needs *needs, int32_t item, const Clock *clock) {
     return needs->latest[item] && clock_order(needs->latest[item], clock) >= 0;
 }
 
+Wanted wanted_from(const Secret *secret, const Clock *clock) {
+    Wanted wanted = {0};
+    for (int32_t face = secret->faces.first; face < secret->faces.end; face++)
+        if (is_needed(&secret->faces, face, clock)) PUSH(wanted.faces, face);
+    for (int32_t at = secret->positions.first; at < secret->positions.end; at++)
+        if (is_needed(&secret->positions, at, clock)) PUSH(wanted.positions, at);
+    return wanted;
+}
+
+void note_forgetting(Hiding *hiding, const Clock *clock) {
+    if (!hiding->latest_forgetting || clock_order(hiding->latest_forgetting, clock) < 0)
+        hiding->latest_forgetting = clock_copy(clock);
+}
+
 static Horizon *horizon_at(const Hiding *hiding, Station *station) {
     if (station->horizon && station->horizon->lessons == hiding->lessons) return station->horizon;
     Horizon *horizon = allocate(1, sizeof(Horizon) + hiding->secrets.count * sizeof(Wanted));
     horizon->lessons = hiding->lessons;
-    for (size_t i = 0; i < hiding->secrets.count; i++) {
-        const Secret *secret = hiding->secrets.items[i];
-        for (int32_t face = secret->faces.first; face < secret->faces.end; face++)
-            if (is_needed(&secret->faces, face, &station->clock))
-                PUSH(horizon->wanted[i].faces, face);
-        for (int32_t at = secret->positions.first; at < secret->positions.end; at++)
-            if (is_needed(&secret->positions, at, &station->clock))
-                PUSH(horizon->wanted[i].positions, at);
-    }
+    for (size_t i = 0; i < hiding->secrets.count; i++)
+        horizon->wanted[i] = wanted_from(hiding->secrets.items[i], &station->clock);
     return station->horizon = horizon;
 }
 
 static bool is_held(const Secret *secret, const Path *path, const Slots *kept) {
     FOR_EACH (slot, *kept) {
         Value held = path->slots[*slot];
- if (value_kind(held) == KIND_HIDDEN && as_hidden(held)->secret == secret) return true;
+        if (value_kind(held) == KIND_HIDDEN && as_hidden(held)->secret == secret) return true;
     }
     return false;
 }
@@ -70,9 +77,7 @@ static void forget(Hiding *hiding, Station *station, Path *path) {
             *slot = small_value(reveal_forget(secret->reveal, sight, &horizon->wanted[i]));
             if (value_small(*slot) == sight || horizon->has_forgotten) continue;
             horizon->has_forgotten = true;
-            if (!hiding->latest_forgetting ||
-                clock_order(hiding->latest_forgetting, &station->clock) < 0)
-                hiding->latest_forgetting = clock_copy(&station->clock);
+            note_forgetting(hiding, &station->clock);
         }
     }
 }
@@ -98,4 +103,3 @@ bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret) 
     station_admit(station, path);
     return true;
 }
-

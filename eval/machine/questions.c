@@ -18,6 +18,11 @@ typedef struct Question {
     LIST(Cut) cuts;
     Keeps keeps;
     Clock noted_at;
+    struct {
+        Clock clock; // just after the question
+        uint64_t lessons;
+        Wanted wanted;
+    } after;
 } Question;
 
 Secret *secret_for(Value hidden, bool needs_order) {
@@ -38,6 +43,11 @@ static void count_probe_step(Hiding *hiding) {
     if (++hiding->probe_steps > MOST_PROBE_STEPS) fail("enough has been learnt for now");
 }
 
+static void count_branches(Hiding *hiding, const Secret *secret, size_t count) {
+    if (!secret->is_number) hiding->branches_left -= (double)count;
+    if (hiding->branches_left < 0 || reveal_sight_count(secret->reveal) > MAX_STATES) stop_hiding();
+}
+
 // Learns how many dice lie below `face`. True if this path goes on, as a probe does.
 static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     Hiding *hiding = run->hiding;
@@ -49,8 +59,7 @@ static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
         return true;
     }
     const Split *split = reveal_split(secret->reveal, sight_of(path, hidden), face);
-    if (!secret->is_number) hiding->branches_left -= (double)split->count;
-    if (hiding->branches_left < 0 || reveal_sight_count(secret->reveal) > MAX_STATES) stop_hiding();
+    count_branches(hiding, secret, split->count);
     Fork fork;
     fork_begin(&fork, run, path, split->total, true);
     for (size_t i = 0; i < split->count; i++) {
@@ -62,12 +71,11 @@ static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     return false;
 }
 
-static bool pause_and_split(Run *run, Path *path, Value hidden, int32_t face, Moment moment,
-                            Value partial) {
+// True if the path has gone to wait.
+static bool pauses(Run *run, Path *path, Value hidden, Moment moment, Value partial) {
     path->slots[STEP_SLOT] = small_value(moment.step);
     path->slots[PARTIAL_SLOT] = partial;
-    return !waits_to_reveal(run, path, moment, secret_for(hidden, false)) &&
-           split_at(run, path, hidden, face);
+    return waits_to_reveal(run, path, moment, secret_for(hidden, false));
 }
 
 static bool is_under_way(const Path *path) {
@@ -110,8 +118,9 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
             Stretch stretch = stretch_at_face(secret->reveal, sight_of(path, hidden), cut.face);
             below = stretch.first_position;
             if (stretch.first_face < cut.face && below < stretch.end_position) {
-                if (!pause_and_split(run, path, hidden, cut.face,
-                                     (Moment){number, (int64_t)step, 0}, small_value(sum)))
+                if (pauses(run, path, hidden, (Moment){number, (int64_t)step, 0},
+                           small_value(sum)) ||
+                    !split_at(run, path, hidden, cut.face))
                     return NO_VALUE;
                 continue;
             }
@@ -228,6 +237,40 @@ static int32_t face_to_split_at(Stretch stretch, int32_t position, bool from_top
     return from_top ? stretch.end_face - 1 : stretch.first_face + 1;
 }
 
+// Where nothing more will be asked of a stretch, its dice need not be told apart to be added up.
+static bool forks_over_sum(Run *run, Path *path, Value hidden, Stretch stretch, Question *question,
+                           int64_t number) {
+    Hiding *hiding = run->hiding;
+    Secret *secret = secret_for(hidden, false);
+    if (hiding->is_probing) return false;
+    clock_read(&hiding->now, path, false);
+    PUSH(hiding->now, number + 1);
+    if (question->after.lessons != hiding->lessons ||
+        clock_order(&question->after.clock, &hiding->now) != 0) {
+        question->after.clock = *clock_copy(&hiding->now);
+        question->after.lessons = hiding->lessons;
+        question->after.wanted = wanted_from(secret, &hiding->now);
+    }
+    if (wants_within(&question->after.wanted, stretch)) return false;
+    const Dist *sums = reveal_sum(secret->reveal, sight_of(path, hidden), stretch);
+    if (!sums) return false;
+    note_forgetting(hiding, &question->after.clock);
+    count_branches(hiding, secret, sums->count);
+    int64_t step =
+        value_small(path->slots[STEP_SLOT]) + stretch.end_position - stretch.first_position;
+    Fork fork;
+    fork_begin(&fork, run, path, sums->total, true);
+    for (size_t i = 0; i < sums->count; i++) {
+        Path *branch = fork_branch(&fork, dist_weight(sums, i));
+        branch->slots[STEP_SLOT] = small_value(step);
+        branch->slots[PARTIAL_SLOT] =
+            number_apply(OP_ADD, path->slots[PARTIAL_SLOT], small_value(dist_outcome(sums, i)));
+        follow(run, branch);
+    }
+    fork_end(&fork);
+    return true;
+}
+
 static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep,
                           Question *question, int64_t number) {
     Secret *secret = secret_for(hidden, false);
@@ -244,9 +287,13 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
         Stretch stretch = stretch_at_position(secret->reveal, sight_of(path, hidden), position);
         int32_t width = stretch.end_face - stretch.first_face;
         if (width > 1) {
-            if (!pause_and_split(run, path, hidden,
-                                 face_to_split_at(stretch, position, sweep->from_top),
-                                 (Moment){number, step, -width}, sum))
+            if (pauses(run, path, hidden, (Moment){number, step, -width}, sum)) return NO_VALUE;
+            bool is_all_kept = question && sweep->count == 1 && sweep->runs->times == 1 &&
+                               times_kept(sweep, stretch.first_position, stretch.end_position) ==
+                                   stretch.end_position - stretch.first_position;
+            if (is_all_kept && forks_over_sum(run, path, hidden, stretch, question, number))
+                return NO_VALUE;
+            if (!split_at(run, path, hidden, face_to_split_at(stretch, position, sweep->from_top)))
                 return NO_VALUE;
             continue;
         }
@@ -262,7 +309,9 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
 }
 
 Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number) {
-    Secret *secret = secret_for(hidden, selector.bits != 0); bool ascending = as_hidden(hidden)->view == ASCENDING; Kept one = {0, secret->size, 1};
+    Secret *secret = secret_for(hidden, selector.bits != 0);
+    bool ascending = as_hidden(hidden)->view == ASCENDING;
+    Kept one = {0, secret->size, 1};
     Sweep sweep = {&one, 1, secret->size, true};
     Question *question = NULL;
     if (value_is_small(selector)) {
@@ -296,7 +345,8 @@ static Progress expose_number(Run *run, Path *path, Value hidden, int64_t number
         count_probe_step(run->hiding);
         uint64_t face =
             random_below(&run->hiding->random, (uint64_t)(stretch.end_face - stretch.first_face));
-        replace(path, as_hidden(hidden), small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
+        replace(path, as_hidden(hidden),
+                small_value(dist_outcome(die, (size_t)stretch.first_face + face)));
         return GOES_ON;
     }
     Fork fork;
@@ -333,5 +383,5 @@ static Progress expose_roll(Run *run, Path *path, Value hidden, int64_t number) 
 
 Progress expose(Run *run, Path *path, Value hidden, int64_t number) {
     return (secret_for(hidden, true)->is_number ? expose_number : expose_roll)(run, path, hidden,
-                                                                             number);
+                                                                               number);
 }

@@ -1,13 +1,18 @@
-// Programs that roll, branch and loop give one answer: exactly, by the plain path and by simulation.
+// Programs that roll, branch and loop give one answer: exactly, by the plain path and by
+// simulation.
 #include <math.h>
 
 #include "tests/unit/eval/programs.h"
 
 static const Rule rules[] = {
     {"program", "<helper> A: 1 B: 2 T: 0 <block> <block> output <answer>"},
-    {"program", "<helper> function: game B:n { A: 1 T: 0 <block> if A = 2 { result: T } <block> result: <answer> } output [game d3] + <die>"},
-    {"program", "<helper> function: game { A: 0 B: 0 T: 0 while 1 { <step> T: T + 1 if d3 = 1 { result: T + A } } } output 2d[game]"},
-    {"helper", "function: lucky X:n { roll Y: d4; given Y + X != 3; if d2 = 1 { result: Y } result: X % 2 }"},
+    {"program",
+     "<helper> A: 2 B: 1 function: game B:n { A: 1 T: 0 <block> if A = 2 { result: T } <block> "
+     "result: <answer> } output [game d3] + <die>"},
+    {"program", "<helper> function: game { A: 0 B: 0 T: 0 while 1 { <step> T: T + 1 if d3 = 1 { "
+                "result: T + A } } } output 2d[game]"},
+    {"helper",
+     "function: lucky X:n { roll Y: d4; given Y + X != 3; if d2 = 1 { result: Y } result: X % 2 }"},
     {"die", "d2"},
     {"die", "d3"},
     {"die", "d{0:3, 1, 2}"},
@@ -61,7 +66,8 @@ static void compare(const char *program, const Output *exact, const Output *othe
             double wanted = chance_of(exact, outcome), runs = (double)other->runs;
             double slack = other->runs ? 5 * sqrt(wanted * (1 - wanted) / runs) + 4 / runs : 1e-14;
             if (fabs(chance_of(other, outcome) - wanted) > slack || (other->runs && wanted == 0))
-                fail_msg("%s\n%lld has %g, not %g", program, (long long)outcome, chance_of(other, outcome), wanted);
+                fail_msg("%s\n%lld has %g, not %g", program, (long long)outcome,
+                         chance_of(other, outcome), wanted);
         }
     }
 }
@@ -71,11 +77,13 @@ static void random_programs_agree_three_ways(void **state) {
     for (uint64_t trial = 0; trial < trial_count(150); trial++) {
         Random random = random_start(2, trial);
         const char *program = grow(rules, COUNT_OF(rules), "<program>", 6, &random);
-        RunOptions ways[] = {{0}, {.plain = true}, {.mode = MODE_SIMULATE, .runs = 4000, .seed = trial}};
+        RunOptions ways[] = {
+            {0}, {.plain = true}, {.mode = MODE_SIMULATE, .runs = 4000, .seed = trial}};
         Ran runs[COUNT_OF(ways)];
         for (size_t way = 0; way < COUNT_OF(ways); way++) {
             runs[way] = run_alone(program, ways[way]);
-            if (runs[way].failure) fail_msg("%s\nway %zu: %s", program, way, runs[way].failure->message);
+            if (runs[way].failure)
+                fail_msg("%s\nway %zu: %s", program, way, runs[way].failure->message);
             assert_true(runs[way].results.outputs.items->faces.dist->error <= 1e-15);
             compare(program, runs[0].results.outputs.items, runs[way].results.outputs.items);
         }
@@ -85,25 +93,28 @@ static void random_programs_agree_three_ways(void **state) {
 static void statistics_stay_exact_under_simulation(void **state) {
     (void)state;
     const char *program = "function: f X:n { roll Y: d4 result: X * Y }\nmean of [f d6] + d4";
-    assert_string_equal(ran_text(run_alone(program, (RunOptions){.mode = MODE_SIMULATE, .runs = 10})), "45/4");
+    assert_string_equal(
+        ran_text(run_alone(program, (RunOptions){.mode = MODE_SIMULATE, .runs = 10})), "45/4");
 }
 
 static void a_pool_too_large_to_list_is_simulated(void **state) {
     (void)state;
     const char *program = "function: f R:s { result: {R, 1} > {100} }\n[f 2000d100]";
     assert_int_equal(run_alone(program, (RunOptions){0}).failure->severity, SEVERITY_LIMIT);
-    assert_string_equal(ran_text(run_alone(program, (RunOptions){.mode = MODE_SIMULATE, .runs = 20})), "d1");
+    assert_string_equal(
+        ran_text(run_alone(program, (RunOptions){.mode = MODE_SIMULATE, .runs = 20})), "d1");
 }
 
 static void a_roll_shows_the_dice_that_make_its_result(void **state) {
     (void)state;
-    Ran ran = run_alone("[highest 3 of 4d6] + 10", (RunOptions){.mode = MODE_ROLL, .runs = 50, .seed = 3});
+    Ran ran = run_alone("[highest 3 of 4d6] + 10",
+                        (RunOptions){.mode = MODE_ROLL, .runs = 50, .seed = 3});
     assert_int_equal(ran.results.throws.count, 50);
-    FOR_EACH(throw, ran.results.throws) {
+    FOR_EACH (throw, ran.results.throws) {
         assert_int_equal(throw->falls.count, 1);
         assert_string_equal(throw->falls.items->dice, "4d6");
         int64_t sum = 10, lowest = 6;
-        FOR_EACH(face, throw->falls.items->faces) {
+        FOR_EACH (face, throw->falls.items->faces) {
             sum += value_small(*face);
             if (value_small(*face) < lowest) lowest = value_small(*face);
         }

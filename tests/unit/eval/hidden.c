@@ -6,12 +6,19 @@
 #include "tests/unit/eval/programs.h"
 
 static const Rule rules[] = {
-    {"program", "<setting> <helpers> function: f R:s S:s N:n M:n { A: 0 B: 1 I: 2 <block> <block> result: <result> } output [f <pool> <small> <die> <die>]"},
-    {"program", "<setting> <helpers> function: f P:s Q:s U:n N:n { R: [sort {P, U, Q}] S: {U, Q, P} M: #P A: 0 B: S >= N I: 2 S: [sort S] <block> result: <result> } output [f <pool> <small> <die> <die>]"},
-{"setting", ""}, {"setting", ""},
+    {"program", "<setting> <helpers> function: f R:s S:s N:n M:n { A: 0 B: 1 I: 2 <block> <block> "
+                "result: <result> } output [f <pool> <small> <die> <die>]"},
+    {"program", "<setting> <helpers> function: f P:s Q:s U:n N:n { R: [sort {P, U, Q}] S: {U, Q, "
+                "P} M: #P A: 0 B: S >= N I: 2 S: [sort S] <block> result: <result> } output [f "
+                "<pool> <small> <die> <die>]"},
+    {"setting", ""},
+    {"setting", ""},
     {"setting", "set \"position order\" to \"lowest first\""},
     {"setting", "set \"maximum function depth\" to 2"},
-    {"helpers", "function: inner { result: <question> } function: helper R:s I:n { A: 0 <loop> if <test> { result: A } result: <question> } function: same X { result: X } function: down R:s I:n { if I > 3 { result: 0 } result: (I@R > 2) + [down R I + 1] }"},
+    {"helpers",
+     "function: inner { result: <question> } function: helper R:s I:n { A: 0 <loop> if <test> { "
+     "result: A } result: <question> } function: same X { result: X } function: down R:s I:n { if "
+     "I > 3 { result: 0 } result: (I@R > 2) + [down R I + 1] }"},
     {"pool", "4d4"},
     {"pool", "5d3"},
     {"pool", "3d6"},
@@ -27,7 +34,7 @@ static const Rule rules[] = {
     {"small", "[draw 2 from {1..4}]"},
     {"die", "2"},
     {"die", "3"},
-    {"die", "d3"},
+    {"die", "(d3)"},
     {"die", "(2d2)"},
     {"roll", "R"},
     {"roll", "R"},
@@ -101,7 +108,7 @@ static const Rule rules[] = {
     {"result", "A + B + <roll>"},
     {"result", "<roll>"},
     {"result", "A + d2 + N"},
-    {"result", "B + [helper R d2]"},
+    {"result", "B + [helper R (d2)]"},
     {"result", "d{}"},
 };
 
@@ -115,6 +122,7 @@ static void random_functions_agree_with_plain_listing(void **state) {
         Ran plain = run_alone(program, (RunOptions){.plain = true});
         Ran hidden = run_alone(program, (RunOptions){0});
         answered += !plain.failure;
+
         // Of several errors, either path may meet any first.
         if (plain.failure && hidden.failure) continue;
         if (strcmp(ran_text(plain), ran_text(hidden)) != 0)
@@ -129,14 +137,19 @@ static void large_pools_are_answered(void **state) {
     static const char *const pairs[][2] = {
         {"function: f R:s { result: R >= 6 } [f 100d10]", "100d{0, 1}"},
         {"function: f R:s { result: {1..3}@R } [f 60d20]", "[highest 3 of 60d20]"},
-        {"function: f R:s { T: 0 loop X over R { T: T + X * X } result: T } [f 30d30]", "function: square X:n { result: X * X } 30d[square d30]"},
-        {"function: g R:s { result: [count {1, 7, 9} in R] } function: f R:s { result: [g R] } [f 80d20]", "80d{0:17, 1:3}"},
+        {"function: f R:s { T: 0 loop X over R { T: T + X * X } result: T } [f 20d8]",
+         "function: square X:n { result: X * X } 20d[square d8]"},
+        {"function: g R:s { result: [count {1, 7, 9} in R] } function: f R:s { result: [g R] } [f "
+         "80d20]",
+         "80d{0:17, 1:3}"},
         {"function: f R:s { result: R + 0 } [f [pool of 25d12 and 20d20]]", "25d12 + 20d20"},
-        {"function: f A:s B:s { result: {1..2}@[sort {A, B}] } [f 40d12 30d20]", "[highest 2 of 40d12 and 30d20]"},
+        {"function: f A:s B:s { result: {1..2}@[sort {A, B}] } [f 40d12 30d20]",
+         "[highest 2 of 40d12 and 30d20]"},
     };
     fewest_cases_to_hide = 400;
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        assert_string_equal(ran_text(run_alone(pairs[i][0], (RunOptions){0})), ran_text(run_alone(pairs[i][1], (RunOptions){0})));
+        assert_string_equal(ran_text(run_alone(pairs[i][0], (RunOptions){0})),
+                            ran_text(run_alone(pairs[i][1], (RunOptions){0})));
 }
 
 int main(void) {

@@ -19,18 +19,21 @@ Ran run_alone(const char *program, RunOptions options) {
 const char *ran_text(Ran ran) {
     if (ran.failure) return ran.failure->message;
     Buffer text = {0};
-    FOR_EACH(output, ran.results.outputs) {
+    FOR_EACH (output, ran.results.outputs) {
         if (text.length) buffer_add_char(&text, '\n');
-        value_write(&text, output->is_plain ? faces_outcome(output->faces, 0) : die_of_faces(output->faces, NO_VALUE));
+        value_write(&text, output->is_plain ? faces_outcome(output->faces, 0)
+                                            : die_of_faces(output->faces, NO_VALUE));
     }
     return buffer_text(&text);
 }
 
-static const char *choose(const Rule *rules, size_t count, const char *name, int depth, Random *random) {
+static const char *choose(const Rule *rules, size_t count, const char *name, int depth,
+                          Random *random) {
     const char *choice = NULL;
     uint64_t seen = 0;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(rules[i].name, name) == 0 && (!seen++ || (depth > 0 && !random_below(random, seen))))
+        if (strcmp(rules[i].name, name) == 0 &&
+            (!seen++ || (depth > 0 && !random_below(random, seen))))
             choice = rules[i].text;
     assert_non_null(choice);
     return choice;
@@ -44,7 +47,8 @@ const char *grow(const Rule *rules, size_t count, const char *text, int depth, R
             continue;
         }
         const char *name = text_copy(text + 1, strcspn(text + 1, ">"));
-        buffer_add(&grown, grow(rules, count, choose(rules, count, name, depth, random), depth - 1, random));
+        buffer_add(&grown, grow(rules, count, choose(rules, count, name, depth, random), depth - 1,
+                                random));
         text += strlen(name) + 1;
     }
     return buffer_text(&grown);

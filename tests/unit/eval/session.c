@@ -9,7 +9,11 @@ static void a_failure_leaves_everything_as_it_was(void **state) {
     (void)state;
     Session *session = session_new();
     enter(session, "X: 1 function: f { result: X + 1 }");
-    assert_non_null(run_in(session, "X: 5 function: f { result: 0 } function: g { result: 0 } set \"explode depth\" to 9 output Y", (RunOptions){.is_continued = true}).failure);
+    assert_non_null(run_in(session,
+                           "X: 5 function: f { result: 0 } function: g { result: 0 } set \"explode "
+                           "depth\" to 9 output Y",
+                           (RunOptions){.is_continued = true})
+                        .failure);
     assert_string_equal(enter(session, "X; [f]; maximum of [explode d6]"), "1\n2\n18");
     assert_int_equal(session_functions(session).count, 1);
     assert_int_equal(session_variables(session).count, 2);
@@ -28,7 +32,8 @@ static void a_roll_stays_one_result(void **state) {
 static void a_new_definition_reaches_old_callers(void **state) {
     (void)state;
     Session *session = session_new();
-    assert_string_equal(enter(session, "function: g { result: 1 } function: f { result: [g] } [f]"), "1");
+    assert_string_equal(enter(session, "function: g { result: 1 } function: f { result: [g] } [f]"),
+                        "1");
     assert_string_equal(enter(session, "Y: 7 function: g { result: Y } [f]"), "7");
     assert_string_equal(enter(session, "_ + 1"), "8");
 }
@@ -52,7 +57,8 @@ static void an_unlikely_condition_keeps_the_bound_small(void **state) {
 
 static void a_condition_beyond_the_cut_is_still_found(void **state) {
     (void)state;
-    Ran ran = run_alone("N: 0 while d6 = 6 { N: N + 1 } given N = 40 output N + d2", (RunOptions){0});
+    Ran ran =
+        run_alone("N: 0 while d6 = 6 { N: N + 1 } given N = 40 output N + d2", (RunOptions){0});
     assert_string_equal(ran_text(ran), "d{41, 42}");
 }
 
