@@ -101,12 +101,25 @@ static Diagnostic *explain_one_word(const Failed *failed) {
     return NULL;
 }
 
+// People say `3 highest of` as readily as `highest 3 of`.
+static Fit fit_turned(const Parts *parts, const Signature *function) {
+    if (parts->count < 2 || !parts->items[0].is_number || !parts->items[1].word) return (Fit){0};
+    Parts turned = *parts;
+    turned.items[0] = parts->items[1];
+    turned.items[1] = parts->items[0];
+    Fit fit = fit_call(&turned, function);
+    if (fit.cost) return (Fit){0};
+    fit.cost = 1;
+    return fit;
+}
+
 // The nearest functions in order, leaving out those much further than the first.
 static Fits nearest_functions(const Failed *failed, const Parts *parts) {
     enum { MOST_BEHIND = 2 };
     Fits fits = {0};
     FOR_EACH (function, failed->functions) {
-        Fit fit = fit_call(parts, *function);
+        Fit fit = fit_call(parts, *function), turned = fit_turned(parts, *function);
+        if (turned.function) fit = turned;
         FOR_EACH (other, fits)
             if (other->function->name == (*function)->name) fit.function = NULL;
         if (!fit.function) continue;
@@ -218,6 +231,13 @@ Diagnostic *explain_bracketed_call(Reading *reading, const Token *opener) {
     return diagnostic;
 }
 
+static bool starts_argument(const Token *token) {
+    if (token->starts_line) return false;
+    if (is_opener(token)) return true;
+    return token->is_spaced && (end_of_primary(token) || token->kind == TOKEN_D ||
+                                (is_sign(token) && !token[1].is_spaced));
+}
+
 static Diagnostic *explain_strange_word(const Failed *failed, const Token *token) {
     const Token *next = end_of_letters(token);
     Span span = span_between(token, next);
@@ -238,7 +258,7 @@ static Diagnostic *explain_strange_word(const Failed *failed, const Token *token
     else if (token->starts_line && !is_operator(next))
         suggest(diagnostic, "if this line is a note, put `//` before it", span_before(token),
                 "// ");
-    else if (is_opener(next) && !next->starts_line)
+    else if (starts_argument(next))
         advise_definition(diagnostic);
     else
         diagnostic_help(diagnostic, "a variable is written in capitals, and text in quotes", NULL);
@@ -265,6 +285,16 @@ static bool may_start_call(const Failed *failed, const Token *token) {
     Word word = word_at(token);
     if (!word.text || ends_value(token - 1)) return false;
     return stem_after_word(names_root(failed->reading->names), word.text) || is_operator(token - 1);
+}
+
+// Reading stops at the start of a call, though the word that spoils it may come later.
+static const Token *strangest_word(const Failed *failed, const Token *stop) {
+    Symbol word = word_at(stop).text;
+    if (!word || !is_known_word(failed, word) || !is_telling(word)) return stop;
+    for (const Token *token = word_at(stop).end; token < failed->limit; token = step_over(token))
+        if (token->kind == TOKEN_WORD && token->is_spaced && !is_known_word(failed, token->text))
+            return token;
+    return stop;
 }
 
 // Where a call that takes in `word` would end at the latest.
@@ -299,6 +329,6 @@ Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token 
         best = fits;
         best_call = call;
     }
-    return best.count ? explain_fits(&failed, &best_call, &best)
-                      : explain_strange_word(&failed, word);
+    if (best.count) return explain_fits(&failed, &best_call, &best);
+    return explain_strange_word(&failed, strangest_word(&failed, word));
 }

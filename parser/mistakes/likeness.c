@@ -115,7 +115,7 @@ static bool shares_telling_word(const Parts *typed, const Parts *known) {
 // This is edit distance again, over parts: `cost[i][j]` turns the typed parts from i on into the
 // known parts from j on.
 Fit fit_call(const Parts *typed, const Signature *function) {
-    enum { MOST_IF_SHARED = 13, MOST_OTHERWISE = 7 };
+    enum { MOST_IF_SHARED = 11, MOST_OTHERWISE = 7 };
     Parts known = parts_of(function);
     int cost[MAX_PARTS + 1][MAX_PARTS + 1] = {{0}};
     for (size_t i = typed->count + 1; i--;) {

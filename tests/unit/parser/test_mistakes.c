@@ -256,6 +256,15 @@ TABLE(calls, mistake_of,
                    "at `mean 2d6`\n"
                    "help: did you mean `mean of DIE:d`?\n"
                    "    mean of 2d6"},
+      {"3 highest of 4d6", "there is no function `_ highest of _`\n"
+                           "at `3 highest of 4d6`\n"
+                           "help: did you mean `highest COUNT:n of POOL:p`?\n"
+                           "    highest 3 of 4d6"},
+      {"mean of smite +5 vs AC 8 for 1d8",
+       "`smite` is not a function or a variable\n"
+       "at `smite`\n"
+       "help: a function of your own must be defined before it is called\n"
+       "    function: double X:n { result: 2 * X }"},
       {"output [frobnicate 2d6]",
        "there is no function `frobnicate _`\n"
        "at `[frobnicate 2d6]`\n"
