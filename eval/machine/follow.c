@@ -21,8 +21,9 @@ static bool give_result(Run *run, Path *path, Value result) {
         run->result = result;
     else if (result.bits && !is_probing(run))
         blend_add(&run->blend, result, path->chance);
-    // A probe goes on round a loop, to learn what the later passes ask.
-    if (!is_probing(run) || !path->at->origin->loop) return false;
+    // A probe goes on round a loop, to learn what the later passes ask, unless it has come from a
+    // station, where it kept only what it needed to get here.
+if (!is_probing(run) || run->stations || !path->at->origin->loop) return false;
     path->at++;
     return true;
 }
