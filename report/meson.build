@@ -1,1 +1,1 @@
-report = declare_dependency(include_directories: root, dependencies: support)
+report = declare_dependency(link_with: static_library('report', files('axis.c','bands.c','csv.c','decimal.c','diagnostic.c','figures.c','grid.c','json.c','letters.c','markdown.c','outline.c','picture.c','report.c','series.c','charts_pending.c','sketch.c','statistics.c','table.c','table_chances.c','text.c',), c_args: ['-DLIBEXEC_FROM_BIN="../libexec"'], dependencies: eval), dependencies: eval)

@@ -1,0 +1,52 @@
+// Numbers as they are written: in full for programs, and briefly for people.
+#ifndef REPORT_FIGURES_H
+#define REPORT_FIGURES_H
+
+#include "report/statistics.h"
+
+enum { USUAL_PLACES = 2, INTERVAL_DIGITS = 6 };
+
+// In lowest terms: "279/40" or "7".
+void fraction_add(Buffer *buffer, Ratio ratio);
+
+// A whole number in full, and any other as a fraction or to DATA_DIGITS.
+void number_add_data(Buffer *buffer, Value number, bool as_fraction);
+
+// Two places, but never 0% for what can happen, or 100% for what can fail to.
+const char *percent_text(Nat weight, Nat total);
+
+// So many places, or significant digits for a number that those would hide.
+const char *quantity_text(Ratio quantity, int places);
+
+// Places enough to tell a column of numbers apart: none if all are whole, more if all are small.
+int places_for(const Ratio *quantities, size_t count);
+
+// These give a fraction if one is asked for and the output is exact. A mean that is not exact is
+// marked, and followed by its interval if it has one.
+const char *chance_text(const Output *output, Nat weight, bool as_fraction);
+const char *mean_text(const Output *output, const Statistics *statistics, int places, bool as_fraction);
+
+const char *percent_interval_text(Interval interval);
+
+// Always exact: a fraction becomes a decimal only if that is short.
+const char *outcome_text(Value outcome, bool as_fraction);
+
+// With commas between the thousands.
+const char *count_text(uint64_t count);
+
+// The name, with its place if it is a point of a series.
+const char *output_title(const char *name, Value at);
+
+// The dice that fell: "4d6: 6 5 5 2; d20: 17".
+const char *falls_text(const Throw *throw);
+
+// "mean 3.50, deviation 1.71, range 1 to 6", or the means of a record's fields, or NULL.
+const char *statistics_text(const Output *output, bool as_fraction);
+
+// What outcomes are called in a view: "outcome", "at least" or "at most".
+const char *outcome_heading(View view);
+
+// What "≈" means for these outputs, or NULL if all are exact.
+const char *doubt_text(const Output *outputs, size_t count);
+
+#endif

@@ -1,0 +1,211 @@
+// JSON: one object, with each output on a line of its own.
+#include <string.h>
+
+#include "report/figures.h"
+#include "report/formats.h"
+#include "report/letters.h"
+
+// Inline, since a call for each comma would cost as much as the numbers between them.
+static inline void add(Buffer *buffer, const char *literal) {
+    size_t length = strlen(literal);
+    if (buffer->length + length >= buffer->capacity) buffer_reserve(buffer, length);
+    memcpy(buffer->bytes + buffer->length, literal, length);
+    buffer->length += length;
+}
+
+static void add_escape(Buffer *buffer, int32_t code) {
+    if (code > 0xFFFF) {
+        add_escape(buffer, 0xD800 + ((code - 0x10000) >> 10));
+        add_escape(buffer, 0xDC00 + (code & 0x3FF));
+    } else {
+        buffer_format(buffer, "\\u%04x", (unsigned)code);
+    }
+}
+
+static void add_string(Buffer *buffer, const char *text) {
+    add(buffer, "\"");
+    for (size_t left = strlen(text), size = 0; left; left -= size, text += size) {
+        int32_t code = 0;
+        size = letter_read(text, left, &code);
+        if (code == '"' || code == '\\') add(buffer, "\\");
+        if (code < 0) add_escape(buffer, 0xFFFD);
+        else if (letter_is_control(code)) add_escape(buffer, code);
+        else buffer_add_bytes(buffer, text, size);
+    }
+    add(buffer, "\"");
+}
+
+static void add_value(Buffer *buffer, Value value, bool as_fraction);
+
+static void add_record(Buffer *buffer, const Record *record, bool as_fraction) {
+    add(buffer, "{");
+    for (size_t i = 0; i < record->shape->count; i++) {
+        if (i) add(buffer, ", ");
+        add_string(buffer, record->shape->names[i]);
+        add(buffer, ": ");
+        add_value(buffer, record->fields[i], as_fraction);
+    }
+    add(buffer, "}");
+}
+
+static void add_array(Buffer *buffer, const Value *items, size_t count, bool as_fraction) {
+    add(buffer, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (i) add(buffer, ", ");
+        add_value(buffer, items[i], as_fraction);
+    }
+    add(buffer, "]");
+}
+
+static void add_value(Buffer *buffer, Value value, bool as_fraction) {
+    Kind kind = value_kind(value);
+    if (kind == KIND_NONE) add(buffer, "null");
+    else if (kind == KIND_NUMBER && (!as_fraction || number_is_whole(value))) number_add_data(buffer, value, false);
+    else if (kind == KIND_RECORD) add_record(buffer, as_record(value), as_fraction);
+    else if (kind == KIND_SEQUENCE) add_array(buffer, as_sequence(value)->items, as_sequence(value)->count, as_fraction);
+    else add_string(buffer, value_text(value));
+}
+
+static void add_ratio(Buffer *buffer, Ratio ratio, bool as_fraction) {
+    if (as_fraction) {
+        add(buffer, "\"");
+        fraction_add(buffer, ratio);
+        add(buffer, "\"");
+    } else {
+        decimal_add_ratio(buffer, ratio, DATA_DIGITS, 0);
+    }
+}
+
+static void add_interval(Buffer *buffer, Interval interval, int digits) {
+    if (!interval.is_known) {
+        add(buffer, "null");
+        return;
+    }
+    add(buffer, "[");
+    decimal_add_ratio(buffer, ratio_of_double(interval.low), digits, 0);
+    add(buffer, ", ");
+    decimal_add_ratio(buffer, ratio_of_double(interval.high), digits, 0);
+    add(buffer, "]");
+}
+
+static void add_name(Buffer *buffer, const char *name, Value at, bool as_fraction) {
+    add(buffer, "\"name\": ");
+    add_string(buffer, name);
+    if (!at.bits) return;
+    add(buffer, ", \"at\": ");
+    add_value(buffer, at, as_fraction);
+}
+
+static void add_exactness(Buffer *buffer, const Output *output) {
+    if (output_is_exact(output)) {
+        add(buffer, ", \"exact\": true, \"error\": 0");
+    } else if (output_is_estimate(output)) {
+        add(buffer, ", \"exact\": false, \"error\": null, \"runs\": ");
+        decimal_add_integer(buffer, (int64_t)output->runs);
+    } else {
+        add(buffer, ", \"exact\": false, \"error\": ");
+        add_ratio(buffer, ratio_of_double(output->faces.dist->error), false);
+    }
+}
+
+static void add_statistics(Buffer *buffer, const Output *output, bool as_fraction) {
+    Statistics statistics = statistics_of(output);
+    if (statistics.exist) {
+        add(buffer, ", \"mean\": ");
+        add_ratio(buffer, statistics.mean, as_fraction);
+        add(buffer, ", \"deviation\": ");
+        add_ratio(buffer, statistics.deviation, false);
+    } else {
+        add(buffer, ", \"mean\": null, \"deviation\": null");
+    }
+    add(buffer, ", \"minimum\": ");
+    add_value(buffer, faces_minimum(output->faces), as_fraction);
+    add(buffer, ", \"maximum\": ");
+    add_value(buffer, faces_maximum(output->faces), as_fraction);
+    if (!output_is_estimate(output)) return;
+    add(buffer, ", \"mean_interval\": ");
+    add_interval(buffer, statistics.mean_interval, DATA_DIGITS);
+}
+
+static void write_outcomes(Stream *stream, Faces faces, const ReportOptions *options) {
+    Buffer *buffer = &stream->buffer;
+    const Dist *dist = faces.dist;
+    Divisor total = divisor_of(dist->count ? dist->total : NAT_ONE);
+    Walk walk = walk_start(dist, options->view);
+    bool is_cumulative = view_is_cumulative(options->view), as_fraction = options->shows_fractions;
+    add(buffer, ", \"outcomes\": [");
+    for (size_t i = 0; i < dist->count; i++) {
+        if (i) add(buffer, ", ");
+        add(buffer, "[");
+        if (faces.labels) add_value(buffer, faces_outcome(faces, i), as_fraction);
+        else decimal_add_integer(buffer, dist_outcome(dist, i));
+        add(buffer, ", ");
+        Nat weight = is_cumulative ? walk_weight(&walk, i, i + 1) : dist_weight(dist, i);
+        if (as_fraction) add_ratio(buffer, (Ratio){false, weight, dist->total}, true);
+        else decimal_add(buffer, weight, &total, DATA_DIGITS, 0);
+        add(buffer, "]");
+        stream_flush_if_full(stream);
+    }
+    add(buffer, "]");
+}
+
+static void write_intervals(Stream *stream, const Output *output, View view) {
+    Walk walk = walk_start(output->faces.dist, view);
+    add(&stream->buffer, ", \"intervals\": [");
+    for (size_t i = 0; i < output->faces.dist->count; i++) {
+        if (i) add(&stream->buffer, ", ");
+        add_interval(&stream->buffer, chance_interval(output, walk_weight(&walk, i, i + 1)), INTERVAL_DIGITS);
+        stream_flush_if_full(stream);
+    }
+    add(&stream->buffer, "]");
+}
+
+static void write_output(Stream *stream, const Output *output, const ReportOptions *options) {
+    add_name(&stream->buffer, output->name, output->at, options->shows_fractions);
+    add_exactness(&stream->buffer, output);
+    add_statistics(&stream->buffer, output, options->shows_fractions);
+    if (options->view == VIEW_SUMMARY) return;
+    write_outcomes(stream, output->faces, options);
+    if (output_is_estimate(output)) write_intervals(stream, output, options->view);
+}
+
+static void add_throw(Buffer *buffer, const Throw *throw, bool as_fraction) {
+    add(buffer, "\"roll\": ");
+    decimal_add_integer(buffer, (int64_t)throw->roll);
+    add(buffer, ", ");
+    add_name(buffer, throw->name, throw->at, as_fraction);
+    add(buffer, ", \"result\": ");
+    add_value(buffer, throw->result, as_fraction);
+    add(buffer, ", \"dice\": [");
+    FOR_EACH(fall, throw->falls) {
+        add(buffer, fall == throw->falls.items ? "{\"name\": " : ", {\"name\": ");
+        add_string(buffer, fall->dice);
+        add(buffer, ", \"faces\": ");
+        add_array(buffer, fall->faces.items, fall->faces.count, as_fraction);
+        add(buffer, "}");
+    }
+    add(buffer, "]");
+}
+
+void json_write(Stream *stream, const Results *results, const ReportOptions *options) {
+    Buffer *buffer = &stream->buffer;
+    add(buffer, "{\"outputs\": [");
+    FOR_EACH(output, results->outputs) {
+        add(buffer, output == results->outputs.items ? "{" : ",\n{");
+        write_output(stream, output, options);
+        add(buffer, "}");
+        stream_flush_if_full(stream);
+    }
+    FOR_EACH(throw, results->throws) {
+        add(buffer, throw == results->throws.items ? "], \"rolls\": [{" : ",\n{");
+        add_throw(buffer, throw, options->shows_fractions);
+        add(buffer, "}");
+        stream_flush_if_full(stream);
+    }
+    add(buffer, "], \"notices\": [");
+    FOR_EACH(notice, results->notices) {
+        if (notice != results->notices.items) add(buffer, ", ");
+        add_string(buffer, (*notice)->message);
+    }
+    add(buffer, "]}\n");
+}

@@ -1,0 +1,38 @@
+// Sorts a run's outputs into sections, each of which is shown as one kind of table and one kind of
+// chart. All the plain values share a section, as do series that have a place in common; other
+// outputs share one with their neighbours of the same kind.
+#ifndef REPORT_OUTLINE_H
+#define REPORT_OUTLINE_H
+
+#include "report/report.h"
+
+typedef LIST(Output) Outputs;
+
+typedef enum {
+    SECTION_NUMBERS, // distributions, named with their place if they have one
+    SECTION_WORDS,   // of texts, or of outcomes of several kinds
+    SECTION_RECORDS,
+    SECTION_EMPTY,
+    SECTION_SUMMARY, // all of the above, in the summary view
+    SECTION_PLAIN,   // numbers and texts in which chance played no part
+    SECTION_PLAIN_RECORDS,
+    SECTION_SERIES, // each series' points stand together, and no two share a place
+} SectionKind;
+
+typedef struct {
+    SectionKind kind;
+    const Shape *shape; // of records
+    Outputs outputs;
+} Section;
+
+typedef LIST(Section) Sections;
+
+Sections outline_of(const Results *results, View view);
+
+// The section that an output's distribution belongs in, without its outputs.
+Section section_for(const Output *output);
+
+// For the summary view: numbers as they are, and records as one output for each numeric field.
+Outputs outputs_with_fields_apart(Outputs outputs);
+
+#endif
