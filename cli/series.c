@@ -100,7 +100,7 @@ static const char *common_name(const Words *names, Symbol variable, const Variab
 // Numbers a name that has been used before, so that two outputs never make one series.
 static const char *distinct_name(const char *name, Words *used, Index *index) {
     const char *candidate = name;
-    for (size_t number = 2;; number++) {
+    for (size_t number = used->count + 1;; number++) {
         Probe probe = index_probe(index, hash_bytes(candidate, strlen(candidate)));
         bool is_used = false;
         while (!is_used && index_next(index, &probe))

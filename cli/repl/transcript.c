@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/files.h"
@@ -73,42 +74,47 @@ const char *transcript_bridge(const Transcript *transcript, const Session *sessi
     return NULL;
 }
 
-static bool has_loaded(const Transcript *transcript, const char *real_path) {
-    FOR_EACH (loaded, transcript->loaded)
-        if (strcmp(*loaded, real_path) == 0) return true;
-    return false;
-}
-
 void transcript_add(Transcript *transcript, const char *bridge, const Source *entry,
                     bool has_output) {
     if (bridge) transcript_add_line(transcript, bridge);
     char path[PATH_MAX];
     bool is_usable = entry->path && realpath(entry->path, path) && text_ends_with(path, ".dice");
-    if (is_usable && !has_loaded(transcript, path)) PUSH(transcript->loaded, symbol_of(path));
     transcript_add_line(transcript, is_usable ? text_format("use \"%s\"", path) : entry->text);
     transcript->last_with_output = has_output ? entry : NULL;
 }
 
-static void copy_spool(Writer writer, const void *context) {
-    const Transcript *transcript = context;
-    FILE *spool = transcript->spool;
-    char piece[BUFSIZ];
+static const char *spooled_text(FILE *spool) {
     if (!spool || fflush(spool) != 0 || ferror(spool))
         fail("the entries could not be kept in a temporary file");
-    int descriptor = fileno(spool);
-    for (off_t at = 0;;) {
-        ssize_t length = pread(descriptor, piece, sizeof piece, at);
-        if (length < 0) fail("the entries could not be read back from their temporary file");
-        if (length == 0) return;
-        writer.write(piece, (size_t)length, writer.context);
-        at += length;
+    size_t length = (size_t)ftell(spool);
+    Buffer text = {0};
+    if (pread(fileno(spool), buffer_reserve(&text, length), length, 0) != (ssize_t)length)
+        fail("the entries could not be read back from their temporary file");
+    text.length = length;
+    return buffer_text(&text);
+}
+
+static bool uses_file(const char *script, const char *path) {
+    struct stat file, used;
+    if (stat(path, &file) != 0) return false;
+    for (const char *at = script; (at = strstr(at, "use"));) {
+        at += strlen("use");
+        at += strspn(at, BLANKS);
+        if (*at == '"' && stat(text_copy(at + 1, strcspn(at + 1, "\"")), &used) == 0 &&
+            used.st_dev == file.st_dev && used.st_ino == file.st_ino)
+            return true;
     }
+    return false;
+}
+
+static void write_script(Writer writer, const void *script) {
+    writer.write(script, strlen(script), writer.context);
 }
 
 void transcript_save(const Transcript *transcript, const char *path) {
     if (!transcript->entries) fail("nothing has been entered yet");
-    char real_path[PATH_MAX];
-    if (realpath(path, real_path) && has_loaded(transcript, real_path))
-        fail("%s was loaded, so the saved script needs it as it is: choose another name", path);
-    file_replace(path, copy_spool, transcript);
+    const char *script = spooled_text(transcript->spool);
+    if (uses_file(script, path))
+        fail("the saved script will use %s, so it cannot replace it: choose another name", path);
+    file_replace(path, write_script, script);
 }

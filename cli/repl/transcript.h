@@ -10,7 +10,6 @@
 typedef struct {
     FILE *spool; // NULL if none could be made
     size_t entries;
-    Symbols loaded;                 // the real paths of the files that stand in it as a `use`
     const Source *last_with_output; // NULL once another entry has come after it
 } Transcript;
 

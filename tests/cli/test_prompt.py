@@ -214,6 +214,13 @@ class Commands(Prompt):
         self.assertEqual(self.means("all.dice"), [-2.5, 15.5, 31, 34])
         self.assertIn("choose another name", self.enter(":save party.dice"))
 
+    def test_save_spares_a_file_that_an_entry_uses(self):
+        party = self.write("party.dice", "HP: 12")
+        self.start()
+        self.enter('use "party.dice"')
+        self.assertIn("choose another name", self.enter(":save ./party.dice"))
+        self.assertEqual(party.read_text(), "HP: 12")
+
     def test_roll_changes_nothing(self):
         self.start()
         self.enter("X: 5; 3d{7,8}")
