@@ -52,19 +52,16 @@ subdir('eval')
 subdir('report')
 subdir('cli')
 
-if import('fs').exists('report/report.c')
-  dice = executable(
-    'dice',
-    cli_sources,
-    c_args: '-DDICE_VERSION="@0@"'.format(meson.project_version()),
-    dependencies: [eval, report, dist, stdlib, parser, lexer, support, gmp, libedit],
-    link_args: static ? ['-static'] : [],
-    install: true,
-  )
-  alias_target('programs', dice, get_variable('picture_helper', dice))
-else
-  dice = disabler()
-endif
+dice = executable(
+  'dice',
+  cli_sources,
+  c_args: '-DDICE_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [eval, report, dist, stdlib, parser, lexer, support, gmp, libedit],
+  link_args: static ? ['-static'] : [],
+  install: true,
+)
+# The helper that draws PNG and PDF is built only where its libraries are.
+alias_target('programs', dice, get_variable('picture_helper', dice))
 
 subdir('packaging')
 subdir('tests')
