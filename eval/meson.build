@@ -26,6 +26,7 @@ eval_sources = files(
   'machine/outputs.c',
   'machine/program.c',
   'machine/questions.c',
+  'machine/recount.c',
   'machine/states.c',
   'machine/stations.c',
   'machine/survey.c',

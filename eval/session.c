@@ -2,6 +2,7 @@
 
 #include "eval/dist/policy.h"
 #include "eval/machine/program.h"
+#include "eval/machine/recount.h"
 #include "eval/machine/survey.h"
 #include "eval/standard.h"
 
@@ -123,6 +124,18 @@ static void try_program(void *context) {
     run_program(try->machine, try->program, try->start, &try->outputs);
 }
 
+static void run_without_counters(Job *job, const Try *first) {
+    if (!drop_counted_outputs(first->program, &first->outputs, &job->results)) return;
+    Results again = {0};
+    Try second = {start_machine(job), first->program, first->start, {0}};
+    second.machine->results = &again;
+    second.machine->is_quiet = true;
+    restore_bindings(job);
+    Diagnostic *failure = attempt(try_program, &second);
+    if (failure) fail_with(failure);
+    adopt_exact_outputs(&job->results, &first->outputs, &again, &second.outputs);
+}
+
 static const Machine *run_exactly(Job *job, Function *program) {
     size_t first = job->results.outputs.count;
     for (int reruns = 0;; reruns++) {
@@ -133,6 +146,7 @@ static const Machine *run_exactly(Job *job, Function *program) {
         if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
         if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) {
             keep_outcome(job, machine, program, &try.outputs);
+            if (try.outputs.endless_counters.count) run_without_counters(job, &try);
             return machine;
         }
         job->results.outputs.count = first;

@@ -61,7 +61,9 @@ static void write_faces(Buffer *buffer, Faces faces, size_t room) {
 
 // A sum is written term by term, which is shorter and is how it was typed.
 static void write_die(Buffer *buffer, const Die *die, size_t room) {
-    if (die->form == DIE_HAND || !die->terms.count) {
+    bool is_certain = true;
+    FOR_EACH (term, die->terms) is_certain &= term->faces.dist->count == 1;
+    if (die->form == DIE_HAND || is_certain) {
         write_faces(buffer, die_faces(die), room);
         return;
     }

@@ -156,6 +156,9 @@ static inline Local *local_at(const Function *function, Slot slot) {
 // The slots whose values may yet be read when `instruction` is about to run.
 const Slots *live_slots(Function *function, const Instruction *instruction);
 
+// For when the code, or what its callees read, has changed.
+void forget_analysis(Function *function);
+
 // Whether the instruction reads or writes `slot`, counting what a call may read.
 bool touches_slot(Function *function, const Instruction *instruction, Slot slot);
 

@@ -119,7 +119,7 @@ static bool take_in_callees(Function *function) {
     return has_grown;
 }
 
-static void forget_analysis(Function *function) {
+void forget_analysis(Function *function) {
     function->is_analysed = false;
     FOR_EACH (instruction, function->code) {
         instruction->origin->live = NULL;

@@ -23,7 +23,7 @@ static bool give_result(Run *run, Path *path, Value result) {
         blend_add(&run->blend, result, path->chance);
     // A probe goes on round a loop, to learn what the later passes ask, unless it has come from a
     // station, where it kept only what it needed to get here.
-if (!is_probing(run) || run->stations || !path->at->origin->loop) return false;
+    if (!is_probing(run) || run->stations || !path->at->origin->loop) return false;
     path->at++;
     return true;
 }

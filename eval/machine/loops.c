@@ -274,6 +274,9 @@ void solve_region(Run *run, const Station *station) {
         exploration.is_witness = true;
         explore(&exploration, NULL, result.trapped_state);
     }
+    FOR_EACH (counter, exploration.counters)
+        if (run->outputs && result.is_partial && counter->is_read_after && !counter->is_spoilt)
+            PUSH(run->outputs->endless_counters, counter->slot);
     run->error += result.error;
     run->is_partial |= result.is_partial;
     level_release(run->machine);

@@ -93,6 +93,7 @@ static void add_output(Run *run, const Instruction *instruction, const Value *op
     output.is_plain = !value_holds_dice(output_die(shown));
     carry_doubt(&output);
     PUSH(results->outputs, output);
+    PUSH(run->outputs->makers, instruction);
     run->outputs->last = shown;
 }
 

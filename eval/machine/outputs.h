@@ -22,7 +22,9 @@ struct Outputs {
     Blend blend;
     Value first[3]; // the first path's operands
     bool has_varied;
-    Value last; // what was last put out
+    Value last;                       // what was last put out
+    LIST(const Instruction *) makers; // of each output
+    Slots endless_counters;           // of the program's own loops
     Worlds worlds;
     struct Survey *survey; // under simulation
 };

@@ -300,7 +300,7 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
         int32_t first = sweep->from_top ? stretch.first_position : position;
         int32_t end = sweep->from_top ? position + 1 : stretch.end_position;
         Value face = small_value(reveal_face(secret->reveal, stretch.first_face));
- if (!question) return answer(path, face);
+        if (!question) return answer(path, face);
         sum = number_apply(
             OP_ADD, sum,
             number_apply(OP_MULTIPLY, face, small_value(times_kept(sweep, first, end))));

@@ -1,4 +1,6 @@
 // What one text leaves for the next.
+#include <string.h>
+
 #include "tests/unit/eval/programs.h"
 
 static const char *enter(Session *session, const char *text) {
@@ -62,11 +64,23 @@ static void a_condition_beyond_the_cut_is_still_found(void **state) {
     assert_string_equal(ran_text(ran), "d{41, 42}");
 }
 
+static void a_counter_leaves_other_outputs_exact(void **state) {
+    (void)state;
+    const char *program = "N: 0; X: 6; while X > 4 { roll X: d6; N: N + 1 } output N; output X = 1";
+    for (int is_continued = 0; is_continued <= 1; is_continued++) {
+        Ran ran = run_alone(program, (RunOptions){.is_continued = is_continued});
+        assert_true(ran.results.outputs.items[0].faces.dist->error > 0);
+        assert_true(ran.results.outputs.items[1].faces.dist->error == 0);
+        assert_non_null(strstr(ran_text(ran), "\nd{0:3, 1}"));
+    }
+}
+
 int main(void) {
     memory_start();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failure_leaves_everything_as_it_was),
         cmocka_unit_test(a_roll_stays_one_result),
+        cmocka_unit_test(a_counter_leaves_other_outputs_exact),
         cmocka_unit_test(a_new_definition_reaches_old_callers),
         cmocka_unit_test(a_fixed_variable_overrides_the_script),
         cmocka_unit_test(an_unlikely_condition_keeps_the_bound_small),
