@@ -1,6 +1,7 @@
 // The built-in functions beyond AnyDice's: statistics, and what needs to see inside a value.
 #include <math.h>
 
+#include "eval/blend.h"
 #include "eval/builtins.h"
 #include "eval/number.h"
 #include "eval/operators.h"
@@ -94,6 +95,22 @@ static Value chance(const Call *call) {
     first_faces(call);
     Faces holds = die_faces(as_die(value_apply(OP_UNEQUAL, call->arguments[0], small_value(0))));
     return statistic_of(holds, faces_mean(holds), 1);
+}
+
+static Value flip(const Call *call) {
+    Value heads = number_argument(call, 0);
+    Value tails = number_apply(OP_SUBTRACT, small_value(1), heads);
+    Ratio sides[] = {number_ratio(tails), number_ratio(heads)};
+    Blend blend = {0};
+    for (int64_t side = 0; side < 2; side++) {
+        if (sides[side].is_negative)
+            fail("a chance lies between 0 and 1, and this is %s", value_brief(heads));
+        if (nat_bits(sides[side].numerator))
+            blend_add(&blend, small_value(side),
+                      (Chance){sides[side].numerator, sides[side].denominator});
+    }
+    blend_doubt(&blend, number_doubt(heads), false);
+    return die_of_faces(blend_finish(&blend), small_value(0));
 }
 
 static Value round_down(const Call *call) {
@@ -235,6 +252,8 @@ static const Builtin builtins[] = {
     {"chance of CONDITION:c", STATISTIC(chance),
      .summary = "The probability that the condition holds, from 0 to 1.",
      .example = "chance of 2d6 >= 7", .result = "7/12"},
+    {"flip CHANCE:q", flip, .summary = "A die that gives 1 with this chance, and otherwise 0.",
+     .example = "flip 3/10", .result = "d{0:7, 1:3}"},
     {"floor NUMBER:q", round_down, .summary = "The nearest whole number at or below.",
      .example = "floor -7/2", .result = "-4"},
     {"dice of ROLL:d", dice_alone, .summary = "A roll without its flat modifier.",

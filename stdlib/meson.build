@@ -1,5 +1,14 @@
 # In the order of the manual.
-library_files = files('core.dice')
+library_files = files(
+  'core.dice',
+  'fifth.dice',
+  'fifth.options.dice',
+  'fifth.rules.dice',
+  'adnd.dice',
+  'armor.dice',
+  'combat.dice',
+  'options.dice',
+)
 library_text = custom_target(
   input: library_files,
   output: 'library.c',
