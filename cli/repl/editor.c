@@ -154,6 +154,8 @@ LineEvent editor_read(const char *prompt, const char **line) {
     state.prompt = prompt;
     state.was_interrupted = false;
     el_resize(state.editor);
+    // Before the prompt shows, or the terminal would also echo a quick reply.
+    el_set(state.editor, EL_PREP_TERM, 1);
     keyboard_mark_pastes(true);
     int count = 0;
     const char *text = el_gets(state.editor, &count);
