@@ -136,7 +136,7 @@ int value_order(Value a, Value b);
 void values_sort(Value *values, size_t count);
 
 // The value as one would type it: `7/2`, `"miss"`, `(ac: 17, hp: 12)`, `{1, 2}`, `d{1:2, 3}`.
-// A text by itself is written without its quotes.
+// A text by itself is written without its quotes, and an approximate number as `~2.958...`.
 void value_write(Buffer *buffer, Value value);
 const char *value_text(Value value);
 

@@ -291,5 +291,8 @@ Value call_function(Run *run, const Path *path) {
         if (!has_dice) return callee->builtin->run(&(Call){inputs, call.settings});
         machine->work += FEW_INPUTS;
     }
-    return recall_or_evaluate(machine, &call);
+    Value result = recall_or_evaluate(machine, &call);
+    if (machine->drawing && machine->drawing->shows_dice)
+        name_dice(machine->drawing, result, path->at->origin->span);
+    return result;
 }

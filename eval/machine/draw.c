@@ -145,10 +145,32 @@ static Value add_drawn(Value sum, Value drawn) {
     return sum.bits ? value_apply(OP_ADD, sum, drawn) : drawn;
 }
 
-static void show_fall(Drawing *drawing, Value dice, const Value *faces, size_t count) {
-    Fall fall = {.dice = value_brief(dice)};
-    for (size_t i = 0; i < count; i++) PUSH(fall.faces, faces[i]);
-    PUSH(drawing->throw.falls, fall);
+static const DiceName *name_of(const Drawing *drawing, const Dist *dist) {
+    FOR_EACH (name, drawing->names)
+        if (name->dice.faces.dist == dist) return name;
+    return NULL;
+}
+
+void name_dice(Drawing *drawing, Value dice, Span call) {
+    enum { MOST_NAMES = 1000 };
+    if (value_kind(dice) != KIND_DIE || value_is_deferred(dice) || call.source->is_library) return;
+    FOR_EACH (term, as_die(dice)->terms)
+        if (term->faces.dist->stride && drawing->names.count < MOST_NAMES &&
+            !name_of(drawing, term->faces.dist))
+            PUSH(drawing->names, (DiceName){*term, call});
+}
+
+static const char *term_text(const Drawing *drawing, const Term *term) {
+    const DiceName *name = name_of(drawing, term->faces.dist);
+    if (!name) return value_brief(die_of_terms(DIE_POOL, term, 1, 0, NO_VALUE));
+    const char *call = span_text(name->call);
+    return term->count == name->dice.count
+               ? call
+               : text_format("%lld of %s", (long long)term->count, call);
+}
+
+static void show_fall(Drawing *drawing, const char *dice, Value *faces, size_t count) {
+    PUSH(drawing->throw.falls, (Fall){dice, {faces, count, count}});
 }
 
 // Each die of the pool, in the order rolled.
@@ -163,16 +185,14 @@ static Sequence *roll_dice(Drawing *drawing, const Die *die) {
         random_deal(&drawing->random, *hand.pool.dice, cards);
         for (size_t i = 0; i < count; i++) roll->items[i] = die_pool_face(&hand, cards[i]);
         if (drawing->shows_dice)
-            PUSH(drawing->throw.falls,
-                 (Fall){text_format("draw %zu", count), {roll->items, count, count}});
+            show_fall(drawing, text_format("draw %zu", count), roll->items, count);
         return roll;
     }
     Value *next = roll->items;
     FOR_EACH (term, die->terms) {
         for (int64_t i = 0; i < term->count; i++) next[i] = draw_face(drawing, term->faces);
         if (drawing->shows_dice && term->count && term->faces.dist->count > 1)
-            show_fall(drawing, die_of_terms(DIE_POOL, term, 1, 0, NO_VALUE), next,
-                      (size_t)term->count);
+            show_fall(drawing, term_text(drawing, term), next, (size_t)term->count);
         next += term->count;
     }
     return roll;

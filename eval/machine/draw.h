@@ -9,6 +9,12 @@
 
 enum { KEPT_SAMPLERS = 256 };
 
+// What the script calls the dice that a call made, such as `3d6!`.
+typedef struct {
+    Term dice;
+    Span call;
+} DiceName;
+
 struct Drawing {
     Random random;
     uint64_t draws;
@@ -16,6 +22,7 @@ struct Drawing {
     Machine *exactly; // works out recipes
     bool shows_dice;
     Throw throw; // collects the dice that fall
+    LIST(DiceName) names;
     struct {
         const Dist *dist;
         const Sampler *sampler;
@@ -41,6 +48,9 @@ void settle_recipes(Machine *machine, Value *values, size_t count);
 // Whether the path may draw now. If not, it has ended: either its call is to become a recipe, or
 // it stood for many runs, and each has been followed from here.
 bool can_draw(Run *run, Path *path);
+
+// Notes that the call made these dice, so that they can be shown by its text when they fall.
+void name_dice(Drawing *drawing, Value dice, Span call);
 
 // One outcome, or one sorted roll. NO_VALUE from the empty die.
 Value draw(Machine *machine, Value value);
