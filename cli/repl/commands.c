@@ -1,6 +1,5 @@
 #include "cli/repl/commands.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "cli/console.h"
@@ -65,24 +64,12 @@ static void sort(Workspace *workspace, const char *argument) {
     flip(workspace, "sort", &workspace->report.sorts, argument);
 }
 
-static noreturn void fail_to_tell_count(const char *number, const char *dice) {
-    Diagnostic *error =
-        diagnostic_new(SEVERITY_ERROR, NO_SPAN, "`%s %s` has two readings", number, dice);
-    diagnostic_help(error, text_format("for %s dice, write", number),
-                    text_format("%s%s", number, dice));
-    diagnostic_help(error, text_format("for one die %s times, write", number),
-                    text_format("%s 1%s", number, dice));
-    fail_with(error);
-}
-
 // A first number is a count unless the rest goes on from it, as in `2 * d6`.
 static void sample(Workspace *workspace, const char *argument, Mode mode, uint64_t runs) {
     size_t length = strcspn(argument, BLANKS);
     const char *rest = argument + length + strspn(argument + length, BLANKS);
-    const char *number = text_copy(argument, length);
     uint64_t count = 0;
-    if (count_read(number, &count) && !line_goes_on(rest)) {
-        if (*rest == 'd' && !islower((unsigned char)rest[1])) fail_to_tell_count(number, rest);
+    if (count_read(text_copy(argument, length), &count) && !line_goes_on(rest)) {
         if (count == 0) fail("the number of times must be at least 1");
         runs = count;
         argument = rest;

@@ -60,21 +60,29 @@ static Completions variables(const Session *session, const char *typed) {
     return among(typed, names, "");
 }
 
+typedef struct {
+    const char *line, *typed; // the second is the end of the first
+    Completions beginning;    // of a new name
+    Completions going_on;     // with a name that was begun earlier on the line
+} Offers;
+
 // Each run of words in a name is offered by itself: "highest", then "of". A later run is offered
 // only where the runs before it stand in order on the line.
-static void offer_name(Completions *found, const Signature *signature, const char *line,
-                       const char *typed) {
+static void offer_name(Offers *offers, const Signature *signature) {
+    const char *at = offers->line;
+    size_t length = strlen(offers->typed);
     for (const char *rest = signature->name; *(rest += strspn(rest, "_ "));) {
         const char *run = text_trimmed(rest, strcspn(rest, "_"));
         rest += strlen(run);
         const char *offered = text_format("%s%s", run, *rest ? " " : "");
-        if (strncasecmp(offered, typed, strlen(typed)) == 0) {
-            add(found, offered + strlen(typed), signature->form);
+        if (strncasecmp(offered, offers->typed, length) == 0) {
+            add(at == offers->line ? &offers->beginning : &offers->going_on, offered + length,
+                signature->form);
             return;
         }
-        while (line < typed && strncasecmp(line, run, strlen(run)) != 0) line++;
-        if (line >= typed) return;
-        line += strlen(run);
+        while (at < offers->typed && strncasecmp(at, run, strlen(run)) != 0) at++;
+        if (at >= offers->typed) return;
+        at += strlen(run);
     }
 }
 
@@ -84,12 +92,12 @@ static Completions names_from(const Session *session, const char *line, const ch
                                            "roll",   "given", "print",     "set",     "use"};
     Words words = {0};
     for (size_t i = 0; i < COUNT_OF(keywords); i++) PUSH(words, keywords[i]);
-    Completions found = among(typed, words, " ");
+    Offers offers = {.line = line, .typed = typed, .beginning = among(typed, words, " ")};
     Signatures own = session_functions(session);
-    FOR_EACH (signature, own) offer_name(&found, *signature, line, typed);
+    FOR_EACH (signature, own) offer_name(&offers, *signature);
     FOR_EACH (description, *catalog_descriptions())
-        if (description->summary) offer_name(&found, description->signature, line, typed);
-    return found;
+        if (description->summary) offer_name(&offers, description->signature);
+    return offers.going_on.endings.count ? offers.going_on : offers.beginning;
 }
 
 // Of the words before the cursor, the most that begin some name are taken to be that name.

@@ -9,7 +9,7 @@
 #include "report/letters.h"
 
 // Past this many, only their forms are listed.
-enum { MOST_IN_FULL = 8, WIDEST_PROSE = 96 };
+enum { MOST_IN_FULL = 16, WIDEST_PROSE = 96 };
 
 #define INDENT "    "
 
@@ -32,7 +32,7 @@ static bool has_word(const Words *words, const char *wanted, bool may_be_longer)
 }
 
 // From the strictest to the loosest.
-typedef enum { BY_NAME, BY_GROUP, BY_START, BY_SUMMARY, SEARCH_COUNT } Search;
+typedef enum { BY_GROUP, BY_NAME, BY_START, BY_SUMMARY, SEARCH_COUNT } Search;
 
 static bool matches(const Description *description, const Words *wanted, Search search) {
     const char *text = description->signature->name;

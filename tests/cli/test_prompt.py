@@ -158,7 +158,8 @@ class Editing(Prompt):
         for typed, completed in {
             "1 + WE": "1 + WEAPON",
             "output my o": "output my own long name ",
-            "my own long name 2 vers": "my own long name 2 versus ",
+            "my own long name 2 v": "my own long name 2 versus ",
+            "attack +5 vs AC 15 f": "attack +5 vs AC 15 for ",
             "varia": "variance of ",
             ":fr": ":fractions ",
             ":view tr": ":view transposed",
@@ -181,6 +182,7 @@ class Commands(Prompt):
         self.start()
         self.assertIn(":chart FILE", self.enter(":help"))
         self.assertRegex(self.enter(":help contains"), r"(?s)contains.*\n    \w.*\n    > .*contains")
+        self.assertRegex(self.enter(":help attack"), r"\n    > .*attack")
         self.assertIn("did you mean explode?", self.enter(":help exlpode"))
 
     def test_a_wrong_command_is_explained(self):
