@@ -17,7 +17,8 @@ void range_include(Range *range, double value) {
 }
 
 bool range_is_drawable(Range range) {
-    return range.low <= range.high && fabs(range.low) < LARGEST_DRAWN && fabs(range.high) < LARGEST_DRAWN;
+    return range.low <= range.high && fabs(range.low) < LARGEST_DRAWN &&
+           fabs(range.high) < LARGEST_DRAWN;
 }
 
 static const char *tick_label(double value, int exponent, bool is_percent) {
@@ -26,8 +27,10 @@ static const char *tick_label(double value, int exponent, bool is_percent) {
     if (places > MOST_PLACES || fabs(value) >= LARGEST_IN_FULL)
         decimal_add_ratio(&label, ratio_of_double(value), LONG_LABEL_DIGITS, shift);
     else if (!places && fabs(value) >= LEAST_WITH_COMMAS)
-        buffer_format(&label, "%s%s", value < 0 ? "-" : "", count_text((uint64_t)llround(fabs(value))));
-    else buffer_add(&label, decimal_fixed(ratio_of_double(value), places, shift));
+        buffer_format(&label, "%s%s", value < 0 ? "-" : "",
+                      count_text((uint64_t)llround(fabs(value))));
+    else
+        buffer_add(&label, decimal_fixed(ratio_of_double(value), places, shift));
     if (is_percent) buffer_add_char(&label, '%');
     return buffer_text(&label);
 }
@@ -42,10 +45,13 @@ Axis axis_over(Range range, AxisStyle style) {
     RoundNumber round = round_number_above(style.is_whole ? fmax(least, 1) : least);
     double step = round.digit * pow(10, round.exponent);
     if (style.ends_on_ticks)
-        range = (Range){floor(range.low / step + SLACK) * step, ceil(range.high / step - SLACK) * step};
+        range =
+            (Range){floor(range.low / step + SLACK) * step, ceil(range.high / step - SLACK) * step};
     Axis axis = {.low = range.low, .high = range.high};
-    for (int64_t i = llround(ceil(range.low / step - SLACK)); (double)i <= range.high / step + SLACK; i++)
-        PUSH(axis.ticks, (Tick){(double)i * step, tick_label((double)i * step, round.exponent, style.is_percent)});
+    for (int64_t i = llround(ceil(range.low / step - SLACK));
+         (double)i <= range.high / step + SLACK; i++)
+        PUSH(axis.ticks, (Tick){(double)i * step,
+                                tick_label((double)i * step, round.exponent, style.is_percent)});
     return axis;
 }
 
@@ -55,7 +61,7 @@ double axis_share(const Axis *axis, double value) {
 
 size_t axis_label_width(const Axis *axis) {
     size_t widest = 0;
-    FOR_EACH(tick, axis->ticks)
+    FOR_EACH (tick, axis->ticks)
         if (text_width(tick->label) > widest) widest = text_width(tick->label);
     return widest;
 }

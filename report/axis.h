@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     size_t most_steps;
-    bool is_whole;     // ticks fall on whole numbers only
-    bool is_percent;   // values are chances
+    bool is_whole;      // ticks fall on whole numbers only
+    bool is_percent;    // values are chances
     bool ends_on_ticks; // else it ends at the data
 } AxisStyle;
 

@@ -11,7 +11,7 @@ enum {
 };
 
 static const double TAIL_CHANCE = 2e-4;
-static const double WIDEST_SPAN = 1e18;   // of numbers that are grouped in ranges
+static const double WIDEST_SPAN = 1e18;  // of numbers that are grouped in ranges
 static const double FINEST_SPAN = 1e-12; // likewise, as a share of their size
 
 static int by_value(const void *a, const void *b) {
@@ -23,7 +23,8 @@ Values values_distinct(Values values) {
     qsort(values.items, values.count, sizeof(Value), by_value);
     size_t kept = 1;
     for (size_t i = 1; i < values.count; i++)
-        if (value_order(values.items[kept - 1], values.items[i])) values.items[kept++] = values.items[i];
+        if (value_order(values.items[kept - 1], values.items[i]))
+            values.items[kept++] = values.items[i];
     values.count = kept;
     return values;
 }
@@ -60,7 +61,8 @@ static Body body_of(const Dist *dist) {
 
 Reach reach_of(Faces faces) {
     Body body = body_of(faces.dist);
-    return (Reach){number_as_double(faces_outcome(faces, body.from)), number_as_double(faces_outcome(faces, body.to - 1))};
+    return (Reach){number_as_double(faces_outcome(faces, body.from)),
+                   number_as_double(faces_outcome(faces, body.to - 1))};
 }
 
 // The outputs' numbers: the ends of them all, and of their bodies.
@@ -88,7 +90,7 @@ static Extent extent_of(const Output *outputs, size_t count, bool has_tails) {
 }
 
 static void add_outcomes(Bands *bands, Values outcomes) {
-    FOR_EACH(outcome, outcomes) PUSH(*bands, (Band){BAND_OUTCOME, *outcome, *outcome});
+    FOR_EACH (outcome, outcomes) PUSH(*bands, (Band){BAND_OUTCOME, *outcome, *outcome});
 }
 
 static bool list_outcomes(Bands *bands, const Extent *extent, size_t most) {
@@ -96,14 +98,16 @@ static bool list_outcomes(Bands *bands, const Extent *extent, size_t most) {
     Value above = NO_VALUE;
     for (size_t i = 0; i < extent->count; i++) {
         Faces faces = extent->outputs[i].faces;
-        size_t from = faces_rank(faces, extent->low, false), to = faces_rank(faces, extent->high, true);
+        size_t from = faces_rank(faces, extent->low, false),
+               to = faces_rank(faces, extent->high, true);
         if (to - from > most) return false;
         if (to < faces.dist->count) above = extreme(above, faces_outcome(faces, to), -1);
         while (from < to) PUSH(outcomes, faces_outcome(faces, from++));
     }
     outcomes = values_distinct(outcomes);
     if (outcomes.count > most) return false;
-    if (value_order(extent->least, extent->low)) PUSH(*bands, (Band){BAND_LOW_TAIL, extent->least, extent->low});
+    if (value_order(extent->least, extent->low))
+        PUSH(*bands, (Band){BAND_LOW_TAIL, extent->least, extent->low});
     add_outcomes(bands, outcomes);
     if (above.bits) PUSH(*bands, (Band){BAND_HIGH_TAIL, above, extent->most});
     return true;
@@ -128,32 +132,38 @@ static int64_t common_spacing(const Extent *extent) {
 }
 
 static Value round_value(RoundNumber round) {
-    Nat digit = nat_of((uint64_t)round.digit), power = nat_power(nat_of(10), (uint64_t)abs(round.exponent));
+    Nat digit = nat_of((uint64_t)round.digit),
+        power = nat_power(nat_of(10), (uint64_t)abs(round.exponent));
     if (round.exponent < 0) return fraction_of(false, digit, power);
     return number_plain(fraction_of(false, nat_product(digit, power), NAT_ONE));
 }
 
 // The last of origin, origin + step... that is not above `value`.
 static Value edge_below(Value value, Value origin, Value step) {
-    Value steps = number_apply(OP_DIVIDE, number_as_fraction(number_apply(OP_SUBTRACT, value, origin)), step);
-    return number_plain(number_apply(OP_ADD, origin, number_apply(OP_MULTIPLY, number_floor(steps), step)));
+    Value steps =
+        number_apply(OP_DIVIDE, number_as_fraction(number_apply(OP_SUBTRACT, value, origin)), step);
+    return number_plain(
+        number_apply(OP_ADD, origin, number_apply(OP_MULTIPLY, number_floor(steps), step)));
 }
 
 static bool list_ranges(Bands *bands, const Extent *extent, size_t most) {
     double high = number_as_double(extent->high), span = high - number_as_double(extent->low);
-    if (!(span < WIDEST_SPAN && span > fabs(high) * FINEST_SPAN && span > FINEST_SPAN)) return false;
+    if (!(span < WIDEST_SPAN && span > fabs(high) * FINEST_SPAN && span > FINEST_SPAN))
+        return false;
     Value one = small_value(1);
     // Each range must hold equally many possible outcomes, or the bars would zigzag.
     bands->spacing = common_spacing(extent);
     double width = span / (double)most;
-    bands->step = bands->spacing
-                      ? number_apply(OP_MULTIPLY, small_value(bands->spacing),
-                                     round_value(round_number_above(fmax(width / (double)bands->spacing, 2))))
-                      : round_value(round_number_above(width));
+    bands->step =
+        bands->spacing
+            ? number_apply(OP_MULTIPLY, small_value(bands->spacing),
+                           round_value(round_number_above(fmax(width / (double)bands->spacing, 2))))
+            : round_value(round_number_above(width));
     // A die is grouped as 1 to 10, 11 to 20.
     Value origin = small_value(bands->spacing && !value_order(extent->least, one));
     Value edge = edge_below(extent->low, origin, bands->step);
-    if (value_order(extent->least, edge) < 0) PUSH(*bands, (Band){BAND_LOW_TAIL, extent->least, edge});
+    if (value_order(extent->least, edge) < 0)
+        PUSH(*bands, (Band){BAND_LOW_TAIL, extent->least, edge});
     while (value_order(edge, extent->high) <= 0) {
         Value next = number_plain(number_apply(OP_ADD, edge, bands->step));
         Band band = {BAND_OPEN_RANGE, edge, next};
@@ -163,7 +173,8 @@ static bool list_ranges(Bands *bands, const Extent *extent, size_t most) {
         PUSH(*bands, band);
         edge = next;
     }
-    if (value_order(edge, extent->most) <= 0) PUSH(*bands, (Band){BAND_HIGH_TAIL, edge, extent->most});
+    if (value_order(edge, extent->most) <= 0)
+        PUSH(*bands, (Band){BAND_HIGH_TAIL, edge, extent->most});
     return true;
 }
 
@@ -187,13 +198,15 @@ static void add_likeliest(Values *outcomes, Faces faces, size_t most) {
 
 Bands bands_of(const Output *outputs, size_t count, size_t most) {
     bool are_numbers = true;
-    for (size_t i = 0; i < count; i++) are_numbers = are_numbers && faces_are_numbers(outputs[i].faces);
+    for (size_t i = 0; i < count; i++)
+        are_numbers = are_numbers && faces_are_numbers(outputs[i].faces);
     Extent extent = extent_of(outputs, count, are_numbers);
     Bands bands = {0};
     if (list_outcomes(&bands, &extent, most)) return bands;
     if (are_numbers && list_ranges(&bands, &extent, (most + 1) / 2)) return bands;
     Values likeliest = {0};
-    for (size_t i = 0; i < count; i++) add_likeliest(&likeliest, outputs[i].faces, most / 2 / count + 1);
+    for (size_t i = 0; i < count; i++)
+        add_likeliest(&likeliest, outputs[i].faces, most / 2 / count + 1);
     add_outcomes(&bands, values_distinct(likeliest));
     PUSH(bands, (Band){.kind = BAND_OTHERS});
     return bands;
@@ -232,10 +245,13 @@ size_t band_holding(const Bands *bands, Value outcome) {
     size_t low = 0, high = bands->count - has_others(bands);
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        if (value_order(bands->items[middle].low, outcome) <= 0) low = middle;
-        else high = middle;
+        if (value_order(bands->items[middle].low, outcome) <= 0)
+            low = middle;
+        else
+            high = middle;
     }
-    return has_others(bands) && value_order(bands->items[low].low, outcome) ? bands->count - 1 : low;
+    return has_others(bands) && value_order(bands->items[low].low, outcome) ? bands->count - 1
+                                                                            : low;
 }
 
 const char *band_label(const Band *band, View view, bool as_fraction) {
@@ -251,7 +267,8 @@ const char *band_label(const Band *band, View view, bool as_fraction) {
 }
 
 const char *bands_note(const Bands *bands, View view) {
-    if (has_others(bands)) return "Only the likeliest outcomes are listed; CSV and JSON have them all.";
+    if (has_others(bands))
+        return "Only the likeliest outcomes are listed; CSV and JSON have them all.";
     if (!bands->step.bits) return NULL;
     return text_format("Outcomes are %s of %s; CSV and JSON have them all.",
                        view_is_cumulative(view) ? "listed in steps" : "grouped in ranges",

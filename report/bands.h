@@ -37,7 +37,8 @@ typedef struct {
 
 Reach reach_of(Faces faces);
 
-// At most about `most` ascending bands that cover every outcome of the outputs, which must have some.
+// At most about `most` ascending bands that cover every outcome of the outputs, which must have
+// some.
 Bands bands_of(const Output *outputs, size_t count, size_t most);
 
 // A cumulative view has no use for the band of others, which is the last.

@@ -33,8 +33,10 @@ static void add_text(const Sheet *sheet, const char *raw) {
 }
 
 static void add_value(const Sheet *sheet, Value value) {
-    if (value_kind(value) == KIND_NUMBER) number_add_data(sheet->buffer, value, sheet->as_fraction);
-    else if (value.bits) add_text(sheet, value_text(value));
+    if (value_kind(value) == KIND_NUMBER)
+        number_add_data(sheet->buffer, value, sheet->as_fraction);
+    else if (value.bits)
+        add_text(sheet, value_text(value));
 }
 
 static void add_name(const Sheet *sheet, const Output *output) {
@@ -45,12 +47,15 @@ static void add_interval(const Sheet *sheet, Interval interval, int digits, int 
     for (int end = 0; end < 2; end++) {
         buffer_add_char(sheet->buffer, ',');
         if (interval.is_known)
-            decimal_add_ratio(sheet->buffer, ratio_of_double(end ? interval.high : interval.low), digits, shift);
+            decimal_add_ratio(sheet->buffer, ratio_of_double(end ? interval.high : interval.low),
+                              digits, shift);
     }
 }
 
-static void add_headings(const Sheet *sheet, const char *first, const char *second, bool has_intervals) {
-    buffer_format(sheet->buffer, "\n%s,%s%s", first, second, has_intervals ? ",95% low,95% high" : "");
+static void add_headings(const Sheet *sheet, const char *first, const char *second,
+                         bool has_intervals) {
+    buffer_format(sheet->buffer, "\n%s,%s%s", first, second,
+                  has_intervals ? ",95% low,95% high" : "");
     end_row(sheet);
 }
 
@@ -58,29 +63,39 @@ static const char *chance_heading(const Sheet *sheet) {
     return sheet->as_fraction ? "probability" : "%";
 }
 
-static void add_chance(const Sheet *sheet, const Output *output, Nat weight, const Divisor *total, bool has_intervals) {
+static void add_chance(const Sheet *sheet, const Output *output, Nat weight, const Divisor *total,
+                       bool has_intervals) {
     int shift = sheet->as_fraction ? 0 : AS_PERCENT;
     buffer_add_char(sheet->buffer, ',');
-    if (sheet->as_fraction) fraction_add(sheet->buffer, (Ratio){false, weight, total->denominator});
-    else decimal_add(sheet->buffer, weight, total, DATA_DIGITS, shift);
+    if (sheet->as_fraction)
+        fraction_add(sheet->buffer, (Ratio){false, weight, total->denominator});
+    else
+        decimal_add(sheet->buffer, weight, total, DATA_DIGITS, shift);
     if (has_intervals) add_interval(sheet, chance_interval(output, weight), INTERVAL_DIGITS, shift);
     end_row(sheet);
 }
 
-static void add_measure(const Sheet *sheet, const Output *output, const Statistics *statistics, Measure measure) {
+static void add_measure(const Sheet *sheet, const Output *output, const Statistics *statistics,
+                        Measure measure) {
     buffer_add_char(sheet->buffer, ',');
     if (!statistics->exist) return;
-    if (measure == MINIMUM) add_value(sheet, faces_minimum(output->faces));
-    else if (measure == MAXIMUM) add_value(sheet, faces_maximum(output->faces));
-    else if (measure == MEAN && sheet->as_fraction) fraction_add(sheet->buffer, statistics->mean);
-    else decimal_add_ratio(sheet->buffer, measure == MEAN ? statistics->mean : statistics->deviation, DATA_DIGITS, 0);
+    if (measure == MINIMUM)
+        add_value(sheet, faces_minimum(output->faces));
+    else if (measure == MAXIMUM)
+        add_value(sheet, faces_maximum(output->faces));
+    else if (measure == MEAN && sheet->as_fraction)
+        fraction_add(sheet->buffer, statistics->mean);
+    else
+        decimal_add_ratio(sheet->buffer, measure == MEAN ? statistics->mean : statistics->deviation,
+                          DATA_DIGITS, 0);
 }
 
 static void write_output(const Sheet *sheet, const Output *output, View view) {
     const Dist *dist = output->faces.dist;
     Statistics statistics = statistics_of(output);
     add_name(sheet, output);
-    for (Measure measure = MEAN; measure <= MAXIMUM; measure++) add_measure(sheet, output, &statistics, measure);
+    for (Measure measure = MEAN; measure <= MAXIMUM; measure++)
+        add_measure(sheet, output, &statistics, measure);
     add_headings(sheet, "#", chance_heading(sheet), output_is_estimate(output));
     Divisor total = divisor_of(dist->count ? dist->total : NAT_ONE);
     Walk walk = walk_start(dist, view);
@@ -92,7 +107,7 @@ static void write_output(const Sheet *sheet, const Output *output, View view) {
 }
 
 static bool has_estimates(const Results *results) {
-    FOR_EACH(output, results->outputs)
+    FOR_EACH (output, results->outputs)
         if (output_is_estimate(output)) return true;
     return false;
 }
@@ -101,9 +116,10 @@ static void write_summary(const Sheet *sheet, const Results *results) {
     static const struct {
         const char *name;
         Measure measure;
-    } BLOCKS[] = {{"mean", MEAN}, {"deviation", DEVIATION}, {"maximum", MAXIMUM}, {"minimum", MINIMUM}};
+    } BLOCKS[] = {
+        {"mean", MEAN}, {"deviation", DEVIATION}, {"maximum", MAXIMUM}, {"minimum", MINIMUM}};
     LIST(Statistics) all = {0};
-    FOR_EACH(output, results->outputs) PUSH(all, statistics_of(output));
+    FOR_EACH (output, results->outputs) PUSH(all, statistics_of(output));
     for (size_t block = 0; block < COUNT_OF(BLOCKS); block++) {
         bool has_intervals = BLOCKS[block].measure == MEAN && has_estimates(results);
         add_text(sheet, BLOCKS[block].name);
@@ -142,7 +158,9 @@ static void write_transposed(const Sheet *sheet, const Results *results) {
         for (size_t i = 0; i < results->outputs.count; i++) {
             const Output *output = &results->outputs.items[i];
             const Dist *dist = output->faces.dist;
-            if (shown[i] == dist->count || value_order(faces_outcome(output->faces, shown[i]), outcome)) continue;
+            if (shown[i] == dist->count ||
+                value_order(faces_outcome(output->faces, shown[i]), outcome))
+                continue;
             Divisor total = divisor_of(dist->total);
             add_name(sheet, output);
             add_chance(sheet, output, dist_weight(dist, shown[i]++), &total, has_intervals);
@@ -153,7 +171,7 @@ static void write_transposed(const Sheet *sheet, const Results *results) {
 
 static void write_throws(const Sheet *sheet, const Results *results) {
     buffer_add(sheet->buffer, "roll,output,result,dice\n");
-    FOR_EACH(throw, results->throws) {
+    FOR_EACH (throw, results->throws) {
         decimal_add_integer(sheet->buffer, (int64_t) throw->roll);
         buffer_add_char(sheet->buffer, ',');
         add_text(sheet, output_title(throw->name, throw->at));
@@ -167,8 +185,12 @@ static void write_throws(const Sheet *sheet, const Results *results) {
 
 void csv_write(Stream *stream, const Results *results, const ReportOptions *options) {
     Sheet sheet = {stream, &stream->buffer, options->shows_fractions};
-    if (results->throws.count) write_throws(&sheet, results);
-    else if (options->view == VIEW_SUMMARY) write_summary(&sheet, results);
-    else if (options->view == VIEW_TRANSPOSED) write_transposed(&sheet, results);
-    else FOR_EACH(output, results->outputs) write_output(&sheet, output, options->view);
+    if (results->throws.count)
+        write_throws(&sheet, results);
+    else if (options->view == VIEW_SUMMARY)
+        write_summary(&sheet, results);
+    else if (options->view == VIEW_TRANSPOSED)
+        write_transposed(&sheet, results);
+    else
+        FOR_EACH (output, results->outputs) write_output(&sheet, output, options->view);
 }

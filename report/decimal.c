@@ -16,10 +16,34 @@ enum {
 };
 
 static const uint64_t FIVES[MOST_FIVES + 1] = {
-    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
-    1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625,
-    19073486328125, 95367431640625, 476837158203125, 2384185791015625, 11920928955078125,
-    59604644775390625, 298023223876953125, 1490116119384765625, 7450580596923828125,
+    1,
+    5,
+    25,
+    125,
+    625,
+    3125,
+    15625,
+    78125,
+    390625,
+    1953125,
+    9765625,
+    48828125,
+    244140625,
+    1220703125,
+    6103515625,
+    30517578125,
+    152587890625,
+    762939453125,
+    3814697265625,
+    19073486328125,
+    95367431640625,
+    476837158203125,
+    2384185791015625,
+    11920928955078125,
+    59604644775390625,
+    298023223876953125,
+    1490116119384765625,
+    7450580596923828125,
 };
 
 static uint64_t word_power_of_ten(int power) {
@@ -172,7 +196,8 @@ void decimal_add(Buffer *buffer, Nat numerator, const Divisor *divisor, int digi
             rounded = round_exactly(numerator, divisor->denominator, power).limbs[0];
         if (rounded < word_power_of_ten(digits)) break;
     }
-    char *end = put_significant(buffer_reserve(buffer, LONGEST_TEXT), rounded, digits, exponent + shift);
+    char *end =
+        put_significant(buffer_reserve(buffer, LONGEST_TEXT), rounded, digits, exponent + shift);
     buffer->length = (size_t)(end - buffer->bytes);
 }
 
@@ -192,7 +217,8 @@ static const char *rounded_digits(Ratio ratio, int power, char room[static WORD_
         return room;
     }
     mpz_t storage;
-    mpz_srcptr exact = nat_as_mpz(round_exactly(ratio.numerator, ratio.denominator, power), storage);
+    mpz_srcptr exact =
+        nat_as_mpz(round_exactly(ratio.numerator, ratio.denominator, power), storage);
     return mpz_get_str(NEW_BYTES(char, mpz_sizeinbase(exact, 10) + 2), 10, exact);
 }
 
@@ -212,7 +238,8 @@ const char *decimal_fixed(Ratio ratio, int places, int shift) {
 
 Ratio ratio_root(Ratio square) {
     if (!square.numerator.size) return square;
-    int64_t bits_below = (int64_t)nat_bits(square.denominator) - (int64_t)nat_bits(square.numerator);
+    int64_t bits_below =
+        (int64_t)nat_bits(square.denominator) - (int64_t)nat_bits(square.numerator);
     int64_t places = ROOT_PLACES + (bits_below < 0 ? 0 : decimal_exponent(bits_below / 2 + 1) + 1);
     Nat scale = times_power_of_ten(NAT_ONE, places);
     Tally scaled = {0};
@@ -237,7 +264,8 @@ int ratio_compare(Ratio a, Ratio b) {
 }
 
 double ratio_as_double(Ratio ratio) {
-    return ratio.numerator.size ? ratio_sign(ratio) * nat_ratio(ratio.numerator, ratio.denominator) : 0;
+    return ratio.numerator.size ? ratio_sign(ratio) * nat_ratio(ratio.numerator, ratio.denominator)
+                                : 0;
 }
 
 static Nat power_of_two(int power) {
@@ -247,5 +275,6 @@ static Nat power_of_two(int power) {
 Ratio ratio_of_double(double x) {
     int exponent = 0;
     Nat bits = nat_of((uint64_t)ldexp(frexp(fabs(x), &exponent), 53));
-    return (Ratio){x < 0, nat_product(bits, power_of_two(exponent - 53)), power_of_two(53 - exponent)};
+    return (Ratio){x < 0, nat_product(bits, power_of_two(exponent - 53)),
+                   power_of_two(53 - exponent)};
 }

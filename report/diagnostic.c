@@ -57,7 +57,8 @@ static Mark mark_of(Span span) {
     if (start == length)
         while (start > first && strchr(" \t\r\n", text[start - 1])) start--;
     if (start > first && text[start] == '\n' && text[start - 1] == '\r') start--;
-    Mark mark = {.source = span.source, .line = 1, .column = 1, .line_start = first, .start = start};
+    Mark mark = {
+        .source = span.source, .line = 1, .column = 1, .line_start = first, .start = start};
     for (size_t i = first; i < start; i++) {
         if (!continues_letter(text[i])) mark.column++;
         if (!ends_line(text[i]) || (text[i] == '\r' && text[i + 1] == '\n')) continue;
@@ -93,8 +94,10 @@ static void add_margin(Page *page, const char *sign) {
 static const char *source_piece(const Page *page, const char *text, size_t start, size_t end) {
     Buffer spaced = {0};
     for (size_t i = start; i < end; i++) {
-        if (text[i] == '\t') buffer_add_repeated(&spaced, " ", TAB_COLUMNS);
-        else buffer_add_char(&spaced, text[i]);
+        if (text[i] == '\t')
+            buffer_add_repeated(&spaced, " ", TAB_COLUMNS);
+        else
+            buffer_add_char(&spaced, text[i]);
     }
     return printable_bytes(spaced.bytes, spaced.length, page->terminal.has_unicode);
 }
@@ -106,7 +109,8 @@ typedef struct {
 
 static const char *keep_end(const char *text, size_t width) {
     size_t whole = text_width(text);
-    return whole <= width ? text : text_format("...%s", text + text_fitting(text, whole - width + 3));
+    return whole <= width ? text
+                          : text_format("...%s", text + text_fitting(text, whole - width + 3));
 }
 
 // A line too long for the terminal is cut down around its mark.
@@ -114,16 +118,18 @@ static Excerpt excerpt_of(const Page *page, const Mark *mark) {
     const char *text = mark->source->text;
     size_t from = mark->start - smaller(mark->start - mark->line_start, LONGEST_PIECE);
     size_t end = smaller(mark->end, mark->start + LONGEST_PIECE);
-    Excerpt whole = {
-        source_piece(page, text, from, mark->start), source_piece(page, text, mark->start, end),
-        source_piece(page, text, end, smaller(mark->line_end, end + LONGEST_PIECE))};
+    Excerpt whole = {source_piece(page, text, from, mark->start),
+                     source_piece(page, text, mark->start, end),
+                     source_piece(page, text, end, smaller(mark->line_end, end + LONGEST_PIECE))};
     size_t room = terminal_columns(page->terminal) - page->margin - 3;
     size_t rest = text_width(whole.marked) + text_width(whole.after);
     const char *before = keep_end(whole.before, rest < room - room / 3 ? room - rest : room / 3);
     room -= smaller(text_width(before), room);
     if (rest <= room) return (Excerpt){before, whole.marked, whole.after};
-    if (text_width(whole.marked) + 3 > room) return (Excerpt){before, text_shortened(whole.marked, room - 1, "..."), ""};
-    return (Excerpt){before, whole.marked, text_shortened(whole.after, room - text_width(whole.marked), "...")};
+    if (text_width(whole.marked) + 3 > room)
+        return (Excerpt){before, text_shortened(whole.marked, room - 1, "..."), ""};
+    return (Excerpt){before, whole.marked,
+                     text_shortened(whole.after, room - text_width(whole.marked), "...")};
 }
 
 // Marks on one line share it, unless it was cut differently for each.
@@ -167,7 +173,7 @@ static void add_marks(Page *page) {
         const char *last_text = "";
         for (size_t last_line = 0;;) {
             Mark *next = NULL;
-            FOR_EACH(mark, page->marks)
+            FOR_EACH (mark, page->marks)
                 if (mark->source == source && (!next || mark->line < next->line)) next = mark;
             if (!next) break;
             if (last_line && next->line > last_line + 1) {
@@ -181,7 +187,8 @@ static void add_marks(Page *page) {
     }
 }
 
-static void keep_mark(Page *page, Span span, const char *label, const char *sign, const char *style) {
+static void keep_mark(Page *page, Span span, const char *label, const char *sign,
+                      const char *style) {
     Mark mark = mark_of(span);
     mark.label = label;
     mark.sign = sign;
@@ -198,7 +205,7 @@ static bool is_users(Span span) {
 // Marks the problem, or if it lies in the library, the user's own call that led there.
 static void keep_main_mark(Page *page, const Diagnostic *diagnostic) {
     const char *style = SEVERITIES[diagnostic->severity].style;
-    FOR_EACH(call, diagnostic->calls) {
+    FOR_EACH (call, diagnostic->calls) {
         if (is_users(diagnostic->span)) break;
         if (!is_users(call->span)) continue;
         keep_mark(page, call->span, "in this call", "^", style);
@@ -208,7 +215,8 @@ static void keep_main_mark(Page *page, const Diagnostic *diagnostic) {
 }
 
 static bool is_same_call(const Remark *a, const Remark *b) {
-    return a->span.source == b->span.source && a->span.start == b->span.start && !strcmp(a->text, b->text);
+    return a->span.source == b->span.source && a->span.start == b->span.start &&
+           !strcmp(a->text, b->text);
 }
 
 static const char *call_text(const Remark *call, size_t times) {
@@ -240,7 +248,8 @@ static void add_calls(Page *page, const Remark *calls, size_t count) {
     for (size_t run = 0; run < runs; run++) {
         if (run == FIRST_CALLS && runs > FIRST_CALLS + LAST_CALLS + 1) {
             run = runs - LAST_CALLS;
-            add_note(page, "note", text_format("... %zu more calls ...", start[run] - start[FIRST_CALLS]));
+            add_note(page, "note",
+                     text_format("... %zu more calls ...", start[run] - start[FIRST_CALLS]));
         }
         add_note(page, "note", call_text(&calls[start[run]], start[run + 1] - start[run]));
     }
@@ -266,18 +275,20 @@ const char *diagnostic_text(const Diagnostic *diagnostic, Terminal terminal) {
     end_line(&page);
     keep_main_mark(&page, diagnostic);
     bool has_notes = diagnostic->calls.count || diagnostic->helps.count;
-    FOR_EACH(remark, diagnostic->remarks) {
-        if (is_users(remark->span)) keep_mark(&page, remark->span, remark->text, "-", STYLE_MARGIN);
-        else has_notes = true;
+    FOR_EACH (remark, diagnostic->remarks) {
+        if (is_users(remark->span))
+            keep_mark(&page, remark->span, remark->text, "-", STYLE_MARGIN);
+        else
+            has_notes = true;
     }
     add_marks(&page);
     if (page.marks.count && has_notes) {
         add_margin(&page, "|");
         end_line(&page);
     }
-    FOR_EACH(remark, diagnostic->remarks)
+    FOR_EACH (remark, diagnostic->remarks)
         if (!is_users(remark->span)) add_note(&page, "note", remark->text);
     add_calls(&page, diagnostic->calls.items, diagnostic->calls.count);
-    FOR_EACH(help, diagnostic->helps) add_help(&page, help);
+    FOR_EACH (help, diagnostic->helps) add_help(&page, help);
     return buffer_text(&page.text);
 }

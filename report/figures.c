@@ -12,9 +12,12 @@ void fraction_add(Buffer *buffer, Ratio ratio) {
 }
 
 void number_add_data(Buffer *buffer, Value number, bool as_fraction) {
-    if (value_is_small(number)) decimal_add_integer(buffer, value_small(number));
-    else if (as_fraction || number_is_whole(number)) number_write(buffer, number);
-    else decimal_add_ratio(buffer, number_ratio(number), DATA_DIGITS, 0);
+    if (value_is_small(number))
+        decimal_add_integer(buffer, value_small(number));
+    else if (as_fraction || number_is_whole(number))
+        number_write(buffer, number);
+    else
+        decimal_add_ratio(buffer, number_ratio(number), DATA_DIGITS, 0);
 }
 
 static const char *fraction_text(Ratio ratio) {
@@ -28,8 +31,10 @@ static const char *rounded_text(Ratio ratio, int places, int shift, const char *
     bool is_hidden = ratio.numerator.size && !fixed[strspn(fixed, "0.")];
     if (!is_hidden && !*unit) return fixed;
     Buffer text = {0};
-    if (is_hidden) decimal_add_ratio(&text, ratio, FEW_DIGITS, shift);
-    else buffer_add(&text, fixed);
+    if (is_hidden)
+        decimal_add_ratio(&text, ratio, FEW_DIGITS, shift);
+    else
+        buffer_add(&text, fixed);
     buffer_add(&text, unit);
     return buffer_text(&text);
 }
@@ -45,14 +50,16 @@ const char *quantity_text(Ratio quantity, int places) {
 
 static bool is_whole(Ratio ratio) {
     Tally quotient = {0};
-    return !ratio.numerator.size || tally_set_quotient(&quotient, ratio.numerator, ratio.denominator);
+    return !ratio.numerator.size ||
+           tally_set_quotient(&quotient, ratio.numerator, ratio.denominator);
 }
 
 int places_for(const Ratio *quantities, size_t count) {
     bool are_whole = true, are_small = true;
     for (size_t i = 0; i < count; i++) {
         are_whole = are_whole && is_whole(quantities[i]);
-        are_small = are_small && nat_compare(quantities[i].numerator, quantities[i].denominator) <= 0;
+        are_small =
+            are_small && nat_compare(quantities[i].numerator, quantities[i].denominator) <= 0;
     }
     if (are_whole) return 0;
     return are_small ? SMALL_PLACES : USUAL_PLACES;
@@ -81,13 +88,16 @@ const char *percent_interval_text(Interval interval) {
     return text_format("%s%%", interval_text(interval, places, AS_PERCENT));
 }
 
-const char *mean_text(const Output *output, const Statistics *statistics, int places, bool as_fraction) {
+const char *mean_text(const Output *output, const Statistics *statistics, int places,
+                      bool as_fraction) {
     Ratio mean = statistics->mean;
-    if (output_is_exact(output)) return as_fraction ? fraction_text(mean) : quantity_text(mean, places);
+    if (output_is_exact(output))
+        return as_fraction ? fraction_text(mean) : quantity_text(mean, places);
     Interval interval = statistics->mean_interval;
     if (!interval.is_known) return text_format("≈ %s", quantity_text(mean, places));
     places = places_across(interval, places, 0);
-    return text_format("≈ %s (%s)", quantity_text(mean, places), interval_text(interval, places, 0));
+    return text_format("≈ %s (%s)", quantity_text(mean, places),
+                       interval_text(interval, places, 0));
 }
 
 const char *outcome_text(Value outcome, bool as_fraction) {
@@ -99,7 +109,8 @@ const char *outcome_text(Value outcome, bool as_fraction) {
     if (value_kind(outcome) == KIND_NUMBER && !as_fraction) {
         Ratio ratio = number_ratio(outcome);
         Limb scale = 1;
-        for (int places = 0; ratio.denominator.size == 1 && places <= MOST_OUTCOME_PLACES; places++, scale *= 10)
+        for (int places = 0; ratio.denominator.size == 1 && places <= MOST_OUTCOME_PLACES;
+             places++, scale *= 10)
             if (scale % ratio.denominator.limbs[0] == 0) return decimal_fixed(ratio, places, 0);
     }
     return value_text(outcome);
@@ -116,11 +127,11 @@ const char *output_title(const char *name, Value at) {
 
 const char *falls_text(const Throw *throw) {
     Buffer text = {0};
-    FOR_EACH(fall, throw->falls) {
+    FOR_EACH (fall, throw->falls) {
         if (text.length) buffer_add(&text, "; ");
         buffer_add(&text, fall->dice);
         buffer_add_char(&text, ':');
-        FOR_EACH(face, fall->faces) {
+        FOR_EACH (face, fall->faces) {
             buffer_add_char(&text, ' ');
             value_write(&text, *face);
         }
@@ -146,14 +157,16 @@ const char *statistics_text(const Output *output, bool as_fraction) {
     Statistics statistics = statistics_of(output);
     if (!statistics.exist) return NULL;
     Buffer text = {0};
-    buffer_format(&text, "mean %s, deviation %s", mean_text(output, &statistics, USUAL_PLACES, as_fraction),
+    buffer_format(&text, "mean %s, deviation %s",
+                  mean_text(output, &statistics, USUAL_PLACES, as_fraction),
                   quantity_text(statistics.deviation, USUAL_PLACES));
     Value least = faces_minimum(output->faces), most = faces_maximum(output->faces);
     if (least.bits && most.bits)
         buffer_format(&text, ", %s %s to %s", output_is_estimate(output) ? "seen from" : "range",
                       outcome_text(least, as_fraction), outcome_text(most, as_fraction));
     else if (least.bits || most.bits)
-        buffer_format(&text, ", %s %s", least.bits ? "minimum" : "maximum", outcome_text(least.bits ? least : most, as_fraction));
+        buffer_format(&text, ", %s %s", least.bits ? "minimum" : "maximum",
+                      outcome_text(least.bits ? least : most, as_fraction));
     return buffer_text(&text);
 }
 
@@ -180,7 +193,10 @@ const char *doubt_text(const Output *outputs, size_t count) {
     }
     if (most)
         return text_format("≈ Estimated from %s%s run%s, with 95%% confidence intervals.",
-                           fewest < most ? "at least " : "", count_text(fewest), fewest == 1 ? "" : "s");
-    if (error > 0) return text_format("≈ Not exact: no probability is off by more than %s.", bound_text(error));
+                           fewest < most ? "at least " : "", count_text(fewest),
+                           fewest == 1 ? "" : "s");
+    if (error > 0)
+        return text_format("≈ Not exact: no probability is off by more than %s.",
+                           bound_text(error));
     return NULL;
 }

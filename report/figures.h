@@ -24,7 +24,8 @@ int places_for(const Ratio *quantities, size_t count);
 // These give a fraction if one is asked for and the output is exact. A mean that is not exact is
 // marked, and followed by its interval if it has one.
 const char *chance_text(const Output *output, Nat weight, bool as_fraction);
-const char *mean_text(const Output *output, const Statistics *statistics, int places, bool as_fraction);
+const char *mean_text(const Output *output, const Statistics *statistics, int places,
+                      bool as_fraction);
 
 const char *percent_interval_text(Interval interval);
 

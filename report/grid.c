@@ -18,7 +18,8 @@ Grid grid_of(const Output *output, const Shape *shape, size_t most_down, size_t 
     grid.weights = NEW_ARRAY(Tally, grid.down.bands.count * width);
     for (size_t i = 0; i < output->faces.dist->count; i++) {
         Value record = faces_outcome(output->faces, i);
-        size_t cell = band_of_field(&grid.down, record) * width + band_of_field(&grid.across, record);
+        size_t cell =
+            band_of_field(&grid.down, record) * width + band_of_field(&grid.across, record);
         tally_add(&grid.weights[cell], dist_weight(output->faces.dist, i));
         checkpoint();
     }

@@ -28,9 +28,12 @@ static void add_string(Buffer *buffer, const char *text) {
         int32_t code = 0;
         size = letter_read(text, left, &code);
         if (code == '"' || code == '\\') add(buffer, "\\");
-        if (code < 0) add_escape(buffer, 0xFFFD);
-        else if (letter_is_control(code)) add_escape(buffer, code);
-        else buffer_add_bytes(buffer, text, size);
+        if (code < 0)
+            add_escape(buffer, 0xFFFD);
+        else if (letter_is_control(code))
+            add_escape(buffer, code);
+        else
+            buffer_add_bytes(buffer, text, size);
     }
     add(buffer, "\"");
 }
@@ -59,11 +62,16 @@ static void add_array(Buffer *buffer, const Value *items, size_t count, bool as_
 
 static void add_value(Buffer *buffer, Value value, bool as_fraction) {
     Kind kind = value_kind(value);
-    if (kind == KIND_NONE) add(buffer, "null");
-    else if (kind == KIND_NUMBER && (!as_fraction || number_is_whole(value))) number_add_data(buffer, value, false);
-    else if (kind == KIND_RECORD) add_record(buffer, as_record(value), as_fraction);
-    else if (kind == KIND_SEQUENCE) add_array(buffer, as_sequence(value)->items, as_sequence(value)->count, as_fraction);
-    else add_string(buffer, value_text(value));
+    if (kind == KIND_NONE)
+        add(buffer, "null");
+    else if (kind == KIND_NUMBER && (!as_fraction || number_is_whole(value)))
+        number_add_data(buffer, value, false);
+    else if (kind == KIND_RECORD)
+        add_record(buffer, as_record(value), as_fraction);
+    else if (kind == KIND_SEQUENCE)
+        add_array(buffer, as_sequence(value)->items, as_sequence(value)->count, as_fraction);
+    else
+        add_string(buffer, value_text(value));
 }
 
 static void add_ratio(Buffer *buffer, Ratio ratio, bool as_fraction) {
@@ -137,12 +145,16 @@ static void write_outcomes(Stream *stream, Faces faces, const ReportOptions *opt
     for (size_t i = 0; i < dist->count; i++) {
         if (i) add(buffer, ", ");
         add(buffer, "[");
-        if (faces.labels) add_value(buffer, faces_outcome(faces, i), as_fraction);
-        else decimal_add_integer(buffer, dist_outcome(dist, i));
+        if (faces.labels)
+            add_value(buffer, faces_outcome(faces, i), as_fraction);
+        else
+            decimal_add_integer(buffer, dist_outcome(dist, i));
         add(buffer, ", ");
         Nat weight = is_cumulative ? walk_weight(&walk, i, i + 1) : dist_weight(dist, i);
-        if (as_fraction) add_ratio(buffer, (Ratio){false, weight, dist->total}, true);
-        else decimal_add(buffer, weight, &total, DATA_DIGITS, 0);
+        if (as_fraction)
+            add_ratio(buffer, (Ratio){false, weight, dist->total}, true);
+        else
+            decimal_add(buffer, weight, &total, DATA_DIGITS, 0);
         add(buffer, "]");
         stream_flush_if_full(stream);
     }
@@ -154,7 +166,8 @@ static void write_intervals(Stream *stream, const Output *output, View view) {
     add(&stream->buffer, ", \"intervals\": [");
     for (size_t i = 0; i < output->faces.dist->count; i++) {
         if (i) add(&stream->buffer, ", ");
-        add_interval(&stream->buffer, chance_interval(output, walk_weight(&walk, i, i + 1)), INTERVAL_DIGITS);
+        add_interval(&stream->buffer, chance_interval(output, walk_weight(&walk, i, i + 1)),
+                     INTERVAL_DIGITS);
         stream_flush_if_full(stream);
     }
     add(&stream->buffer, "]");
@@ -171,13 +184,13 @@ static void write_output(Stream *stream, const Output *output, const ReportOptio
 
 static void add_throw(Buffer *buffer, const Throw *throw, bool as_fraction) {
     add(buffer, "\"roll\": ");
-    decimal_add_integer(buffer, (int64_t)throw->roll);
+    decimal_add_integer(buffer, (int64_t) throw->roll);
     add(buffer, ", ");
     add_name(buffer, throw->name, throw->at, as_fraction);
     add(buffer, ", \"result\": ");
     add_value(buffer, throw->result, as_fraction);
     add(buffer, ", \"dice\": [");
-    FOR_EACH(fall, throw->falls) {
+    FOR_EACH (fall, throw->falls) {
         add(buffer, fall == throw->falls.items ? "{\"name\": " : ", {\"name\": ");
         add_string(buffer, fall->dice);
         add(buffer, ", \"faces\": ");
@@ -190,20 +203,20 @@ static void add_throw(Buffer *buffer, const Throw *throw, bool as_fraction) {
 void json_write(Stream *stream, const Results *results, const ReportOptions *options) {
     Buffer *buffer = &stream->buffer;
     add(buffer, "{\"outputs\": [");
-    FOR_EACH(output, results->outputs) {
+    FOR_EACH (output, results->outputs) {
         add(buffer, output == results->outputs.items ? "{" : ",\n{");
         write_output(stream, output, options);
         add(buffer, "}");
         stream_flush_if_full(stream);
     }
-    FOR_EACH(throw, results->throws) {
+    FOR_EACH (throw, results->throws) {
         add(buffer, throw == results->throws.items ? "], \"rolls\": [{" : ",\n{");
         add_throw(buffer, throw, options->shows_fractions);
         add(buffer, "}");
         stream_flush_if_full(stream);
     }
     add(buffer, "], \"notices\": [");
-    FOR_EACH(notice, results->notices) {
+    FOR_EACH (notice, results->notices) {
         if (notice != results->notices.items) add(buffer, ", ");
         add_string(buffer, (*notice)->message);
     }

@@ -21,7 +21,8 @@ static bool is_plain_ascii(int32_t code) {
 size_t letter_read(const char *bytes, size_t length, int32_t *code) {
     *code = (unsigned char)*bytes;
     if (*code < 0x80) return 1;
-    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)length, code);
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)length, code);
     return size > 0 ? (size_t)size : 1;
 }
 
@@ -35,12 +36,18 @@ bool letter_is_control(int32_t code) {
 }
 
 static void add_spelt_out(Buffer *buffer, int32_t code) {
-    if (code == '\t') buffer_add_char(buffer, ' ');
-    else if (code == '\n') buffer_add(buffer, "\\n");
-    else if (code == '\r') buffer_add(buffer, "\\r");
-    else if (code < 0x80) buffer_format(buffer, "\\x%02x", (unsigned)code);
-    else if (code <= 0xFFFF) buffer_format(buffer, "\\u%04x", (unsigned)code);
-    else buffer_format(buffer, "\\U%08x", (unsigned)code);
+    if (code == '\t')
+        buffer_add_char(buffer, ' ');
+    else if (code == '\n')
+        buffer_add(buffer, "\\n");
+    else if (code == '\r')
+        buffer_add(buffer, "\\r");
+    else if (code < 0x80)
+        buffer_format(buffer, "\\x%02x", (unsigned)code);
+    else if (code <= 0xFFFF)
+        buffer_format(buffer, "\\u%04x", (unsigned)code);
+    else
+        buffer_format(buffer, "\\U%08x", (unsigned)code);
 }
 
 // A lookalike, or the letter without its accents, or else its number.
@@ -53,8 +60,10 @@ static void add_as_ascii(Buffer *buffer, int32_t code) {
     int32_t parts[MOST_PARTS];
     utf8proc_ssize_t count = utf8proc_decompose_char(code, parts, MOST_PARTS,
                                                      UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK, NULL);
-    if (count == 1 && is_plain_ascii(parts[0])) buffer_add_char(buffer, (char)parts[0]);
-    else if (count) add_spelt_out(buffer, code);
+    if (count == 1 && is_plain_ascii(parts[0]))
+        buffer_add_char(buffer, (char)parts[0]);
+    else if (count)
+        add_spelt_out(buffer, code);
 }
 
 const char *printable_bytes(const char *bytes, size_t length, bool has_unicode) {
@@ -62,10 +71,14 @@ const char *printable_bytes(const char *bytes, size_t length, bool has_unicode) 
     for (size_t at = 0, size = 0; at < length; at += size) {
         int32_t code = 0;
         size = letter_read(bytes + at, length - at, &code);
-        if (code < 0) buffer_format(&shown, "\\x%02x", (unsigned char)bytes[at]);
-        else if (letter_is_control(code)) add_spelt_out(&shown, code);
-        else if (has_unicode || size == 1) buffer_add_bytes(&shown, bytes + at, size);
-        else add_as_ascii(&shown, code);
+        if (code < 0)
+            buffer_format(&shown, "\\x%02x", (unsigned char)bytes[at]);
+        else if (letter_is_control(code))
+            add_spelt_out(&shown, code);
+        else if (has_unicode || size == 1)
+            buffer_add_bytes(&shown, bytes + at, size);
+        else
+            add_as_ascii(&shown, code);
     }
     return buffer_text(&shown);
 }
@@ -124,7 +137,8 @@ size_t text_fitting(const char *text, size_t width) {
 const char *text_shortened(const char *text, size_t width, const char *ellipsis) {
     if (text_width(text) <= width) return text;
     size_t dots = text_width(ellipsis);
-    return text_format("%.*s%s", (int)text_fitting(text, width < dots ? 0 : width - dots), text, ellipsis);
+    return text_format("%.*s%s", (int)text_fitting(text, width < dots ? 0 : width - dots), text,
+                       ellipsis);
 }
 
 Texts text_wrapped(const char *text, size_t width) {
@@ -152,8 +166,10 @@ size_t terminal_columns(Terminal terminal) {
 void buffer_add_repeated(Buffer *buffer, const char *text, size_t times) {
     size_t length = strlen(text), total = length * times;
     char *at = buffer_reserve(buffer, total);
-    if (length == 1) memset(at, *text, total);
-    else for (size_t i = 0; i < total; i += length) memcpy(at + i, text, length);
+    if (length == 1)
+        memset(at, *text, total);
+    else
+        for (size_t i = 0; i < total; i += length) memcpy(at + i, text, length);
     buffer->length += total;
 }
 

@@ -18,8 +18,10 @@ static const char *escaped(const char *raw) {
     Buffer safe = {0};
     for (const char *at = text; *at; at++) {
         bool is_comparison = (*at == '<' || *at == '>') && at[1] && strchr(" 0123456789", at[1]);
-        bool is_address = (*at == ':' && at[1] == '/') || (*at == '.' && at > text && (at[-1] | ' ') == 'w');
-        if (is_address || (!is_comparison && strchr("\\`*_[]<>|&~#$@", *at))) buffer_add_char(&safe, '\\');
+        bool is_address =
+            (*at == ':' && at[1] == '/') || (*at == '.' && at > text && (at[-1] | ' ') == 'w');
+        if (is_address || (!is_comparison && strchr("\\`*_[]<>|&~#$@", *at)))
+            buffer_add_char(&safe, '\\');
         buffer_add_char(&safe, *at);
     }
     return buffer_text(&safe);
@@ -51,7 +53,7 @@ static void add_rows(Stream *stream, const Table *table) {
     size_t count = table->columns.count, *widths = NEW_BYTES(size_t, count);
     for (size_t i = 0; i < count; i++) {
         const char *heading = escaped(columns[i].heading);
-        FOR_EACH(row, table->rows) (*row)[i].text = escaped((*row)[i].text);
+        FOR_EACH (row, table->rows) (*row)[i].text = escaped((*row)[i].text);
         widths[i] = table_column_width(table, i);
         if (widths[i] < text_width(heading)) widths[i] = text_width(heading);
         if (widths[i] < NARROWEST_COLUMN) widths[i] = NARROWEST_COLUMN;
@@ -64,8 +66,9 @@ static void add_rows(Stream *stream, const Table *table) {
         buffer_add(buffer, columns[i].is_words ? " " : ": ");
     }
     buffer_add(buffer, "|\n");
-    FOR_EACH(row, table->rows) {
-        for (size_t i = 0; i < count; i++) add_cell(buffer, (*row)[i].text, widths[i], columns[i].is_words);
+    FOR_EACH (row, table->rows) {
+        for (size_t i = 0; i < count; i++)
+            add_cell(buffer, (*row)[i].text, widths[i], columns[i].is_words);
         buffer_add(buffer, "|\n");
         stream_flush_if_full(stream);
     }
@@ -79,11 +82,12 @@ static void add_table(const Table *table, void *context) {
         start_block(document);
         add_rows(document->stream, table);
     }
-    FOR_EACH(note, table->notes) add_block(document, "", *note);
+    FOR_EACH (note, table->notes) add_block(document, "", *note);
 }
 
 void markdown_write(Stream *stream, const Results *results, const ReportOptions *options) {
     Document document = {.stream = stream};
     add_block(&document, "## ", results->title);
-    tabulate(&(Tabulator){results, options->view, options->shows_fractions, PAGE_COLUMNS, add_table, &document});
+    tabulate(&(Tabulator){results, options->view, options->shows_fractions, PAGE_COLUMNS, add_table,
+                          &document});
 }

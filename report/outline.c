@@ -68,10 +68,14 @@ static const char *place_key(const Output *point) {
 // for each `output` line, although each has its own number.
 static void add_point(Outline *outline, Output point) {
     const char *name = point.is_numbered ? "" : point.name;
-    size_t repeat = ++*number_for(&outline->repeats, text_format("%s\n%s", place_key(&point), name));
-    if (point.is_numbered) point.name = text_format("output %zu", repeat);
-    else if (repeat > 1) point.name = text_format("%s (%zu)", name, repeat);
-    size_t *number = number_for(&outline->series_of, text_format("%d %s", point_class(&point), point.name));
+    size_t repeat =
+        ++*number_for(&outline->repeats, text_format("%s\n%s", place_key(&point), name));
+    if (point.is_numbered)
+        point.name = text_format("output %zu", repeat);
+    else if (repeat > 1)
+        point.name = text_format("%s (%zu)", name, repeat);
+    size_t *number =
+        number_for(&outline->series_of, text_format("%d %s", point_class(&point), point.name));
     if (!*number) {
         PUSH(outline->series, (Outputs){0});
         *number = outline->series.count;
@@ -83,17 +87,18 @@ static void add_point(Outline *outline, Output point) {
 
 static void place_series(Outline *outline, Outputs series, size_t own_section) {
     size_t number = 0;
-    FOR_EACH(point, series)
+    FOR_EACH (point, series)
         if (!number) number = *number_for(&outline->section_of, place_key(point));
     if (!number) number = own_section;
-    FOR_EACH(point, series) {
+    FOR_EACH (point, series) {
         *number_for(&outline->section_of, place_key(point)) = number;
         PUSH(outline->sections.items[number - 1].outputs, *point);
     }
 }
 
 static Section *shared_section(Outline *outline, SectionKind kind, const Shape *shape) {
-    size_t *number = number_for(&outline->section_of, text_format("kind %d %p", kind, (const void *)shape));
+    size_t *number =
+        number_for(&outline->section_of, text_format("kind %d %p", kind, (const void *)shape));
     if (!*number) {
         PUSH(outline->sections, (Section){.kind = kind, .shape = shape});
         *number = outline->sections.count;
@@ -108,14 +113,15 @@ static bool is_alike(const Section *a, const Section *b) {
 Sections outline_of(const Results *results, View view) {
     Outline outline = {0};
     size_t open = 0; // the section of the last distribution, counted from 1
-    FOR_EACH(output, results->outputs) {
+    FOR_EACH (output, results->outputs) {
         Section own = section_for(output), *section = NULL;
         if (is_point(output, own.kind, view)) {
             add_point(&outline, *output);
             continue;
         }
         if (output->is_plain && own.kind != SECTION_EMPTY) {
-            section = shared_section(&outline, own.shape ? SECTION_PLAIN_RECORDS : SECTION_PLAIN, own.shape);
+            section = shared_section(&outline, own.shape ? SECTION_PLAIN_RECORDS : SECTION_PLAIN,
+                                     own.shape);
         } else if (view == VIEW_SUMMARY && own.kind != SECTION_WORDS) {
             section = shared_section(&outline, SECTION_SUMMARY, NULL);
         } else {
@@ -133,14 +139,14 @@ Sections outline_of(const Results *results, View view) {
     for (size_t i = 0, next = 0; i < outline.sections.count; i++)
         if (outline.sections.items[i].kind == SECTION_SERIES)
             place_series(&outline, outline.series.items[next++], i + 1);
-    FOR_EACH(section, outline.sections)
+    FOR_EACH (section, outline.sections)
         if (section->outputs.count) PUSH(filled, *section);
     return filled;
 }
 
 Outputs outputs_with_fields_apart(Outputs outputs) {
     Outputs apart = {0};
-    FOR_EACH(output, outputs) {
+    FOR_EACH (output, outputs) {
         const Shape *shape = section_for(output).shape;
         size_t before = apart.count;
         for (size_t i = 0; shape && i < shape->count; i++) {

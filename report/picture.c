@@ -16,7 +16,7 @@ extern char **environ;
 #define HELPER "dice-picture"
 
 // Where the helper may be, from the folder of the running program.
-static const char *const HELPER_FOLDERS[] = {".", "report", "../report", LIBEXEC_FROM_BIN};
+static const char *const HELPER_FOLDERS[] = {".", "report", INSTALLED_HELPER_FOLDER};
 
 // The file that a shell runs for this name.
 static const char *program_path(const char *name) {
@@ -40,8 +40,11 @@ const char *picture_helper_path(const ReportOptions *options) {
             if (!access(path, X_OK)) return path;
         }
     }
-    Diagnostic *error = diagnostic_new(SEVERITY_ERROR, NO_SPAN, "writing %s needs the helper `" HELPER "`, which was not found", format_ending(options->format));
-    diagnostic_help(error, "install librsvg and Cairo, then build again; on Debian or Ubuntu:", "sudo apt-get install librsvg2-dev libcairo2-dev");
+    Diagnostic *error = diagnostic_new(
+        SEVERITY_ERROR, NO_SPAN, "writing %s needs the helper `" HELPER "`, which was not found",
+        format_ending(options->format));
+    diagnostic_help(error, "install librsvg and Cairo, then build again; on Debian or Ubuntu:",
+                    "sudo apt-get install librsvg2-dev libcairo2-dev");
     diagnostic_help(error, "or write .svg or .html, which need no helper", NULL);
     fail_with(error);
 }
@@ -55,7 +58,8 @@ static int run_helper(const char *path, Format format, FILE *input, FILE *output
     char *arguments[] = {(char *)path, (char *)format_name(format), NULL};
     pid_t helper = 0;
     problem = posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
-    if (!problem) problem = posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+    if (!problem)
+        problem = posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     if (!problem) problem = posix_spawn(&helper, path, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     while (!problem && waitpid(helper, status, 0) < 0)
@@ -75,13 +79,15 @@ static void draw(void *context) {
     Drawing *drawing = context;
     Buffer *svg = &drawing->svg, *picture = &drawing->stream->buffer;
     if (!(drawing->input = tmpfile()) || !(drawing->output = tmpfile()) ||
-        fwrite(svg->bytes, 1, svg->length, drawing->input) < svg->length || fflush(drawing->input) ||
-        lseek(fileno(drawing->input), 0, SEEK_SET))
+        fwrite(svg->bytes, 1, svg->length, drawing->input) < svg->length ||
+        fflush(drawing->input) || lseek(fileno(drawing->input), 0, SEEK_SET))
         fail("cannot write a temporary file: %s", strerror(errno));
-    int status = 0, problem = run_helper(drawing->helper, drawing->format, drawing->input, drawing->output, &status);
+    int status = 0, problem = run_helper(drawing->helper, drawing->format, drawing->input,
+                                         drawing->output, &status);
     checkpoint();
     if (problem) fail("cannot run %s: %s", drawing->helper, strerror(problem));
-    if (!WIFEXITED(status) || WEXITSTATUS(status)) fail("%s could not draw the chart", drawing->helper);
+    if (!WIFEXITED(status) || WEXITSTATUS(status))
+        fail("%s could not draw the chart", drawing->helper);
     rewind(drawing->output);
     while (!feof(drawing->output)) {
         picture->length += fread(buffer_reserve(picture, BUFSIZ), 1, BUFSIZ, drawing->output);
@@ -91,7 +97,8 @@ static void draw(void *context) {
 }
 
 void picture_write(Stream *stream, const Results *results, const ReportOptions *options) {
-    Drawing drawing = {.stream = stream, .helper = picture_helper_path(options), .format = options->format};
+    Drawing drawing = {
+        .stream = stream, .helper = picture_helper_path(options), .format = options->format};
     ReportOptions as_svg = *options;
     as_svg.format = FORMAT_SVG;
     report_add(&drawing.svg, results, &as_svg);

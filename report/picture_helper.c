@@ -22,13 +22,15 @@ static void require(cairo_status_t status) {
 }
 
 static cairo_status_t write_bytes(void *file, const unsigned char *bytes, unsigned length) {
-    return fwrite(bytes, 1, length, file) == length ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
+    return fwrite(bytes, 1, length, file) == length ? CAIRO_STATUS_SUCCESS
+                                                    : CAIRO_STATUS_WRITE_ERROR;
 }
 
 static RsvgHandle *read_chart(void) {
     GByteArray *svg = g_byte_array_new();
     guint8 piece[BUFSIZ];
-    for (size_t length; (length = fread(piece, 1, sizeof(piece), stdin));) g_byte_array_append(svg, piece, (guint)length);
+    for (size_t length; (length = fread(piece, 1, sizeof(piece), stdin));)
+        g_byte_array_append(svg, piece, (guint)length);
     if (ferror(stdin) || !svg->len) give_up("cannot read an SVG on standard input");
     GError *error = NULL;
     RsvgHandle *chart = rsvg_handle_new_from_data(svg->data, svg->len, &error);
@@ -39,14 +41,18 @@ static RsvgHandle *read_chart(void) {
 
 int main(int count, char **arguments) {
     bool is_pdf = count == 2 && !strcmp(arguments[1], "pdf");
-    if (!is_pdf && (count != 2 || strcmp(arguments[1], "png"))) give_up("usage: dice-picture png|pdf < chart.svg");
+    if (!is_pdf && (count != 2 || strcmp(arguments[1], "png")))
+        give_up("usage: dice-picture png|pdf < chart.svg");
     RsvgHandle *chart = read_chart();
     double width = 0, height = 0;
-    if (!rsvg_handle_get_intrinsic_size_in_pixels(chart, &width, &height)) give_up("the SVG has no size");
-    double scale = is_pdf ? POINTS_PER_UNIT : fmin(PIXELS_PER_UNIT, MOST_PIXELS / fmax(width, height));
+    if (!rsvg_handle_get_intrinsic_size_in_pixels(chart, &width, &height))
+        give_up("the SVG has no size");
+    double scale =
+        is_pdf ? POINTS_PER_UNIT : fmin(PIXELS_PER_UNIT, MOST_PIXELS / fmax(width, height));
     RsvgRectangle page = {0, 0, ceil(width * scale), ceil(height * scale)};
-    cairo_surface_t *surface = is_pdf ? cairo_pdf_surface_create_for_stream(write_bytes, stdout, page.width, page.height)
-                                      : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)page.width, (int)page.height);
+    cairo_surface_t *surface =
+        is_pdf ? cairo_pdf_surface_create_for_stream(write_bytes, stdout, page.width, page.height)
+               : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)page.width, (int)page.height);
     cairo_t *pen = cairo_create(surface);
     cairo_set_source_rgb(pen, 1, 1, 1);
     cairo_paint(pen);

@@ -15,8 +15,8 @@ static const struct {
     [FORMAT_JSON] = {"json", ".json", json_write, false},
     [FORMAT_CSV] = {"csv", ".csv", csv_write, false},
     [FORMAT_MARKDOWN] = {"markdown", ".md", markdown_write, false},
-    [FORMAT_HTML] = {"html", ".html", html_write, false},
-    [FORMAT_SVG] = {"svg", ".svg", svg_write, true},
+    [FORMAT_HTML] = {"html", ".html", NULL, false},
+    [FORMAT_SVG] = {"svg", ".svg", NULL, true},
     [FORMAT_PNG] = {"png", ".png", picture_write, true},
     [FORMAT_PDF] = {"pdf", ".pdf", picture_write, true},
 };
@@ -50,7 +50,8 @@ bool format_named(const char *name, Format *format) {
 bool format_of_path(const char *path, Format *format) {
     const char *ending = strrchr(path, '.');
     for (Format each = 0; ending && each < FORMAT_COUNT; each++)
-        if (!strcasecmp(ending, FORMATS[each].ending)) return format_named(FORMATS[each].name, format);
+        if (!strcasecmp(ending, FORMATS[each].ending))
+            return format_named(FORMATS[each].name, format);
     return false;
 }
 
@@ -64,6 +65,7 @@ bool view_named(const char *name, View *view) {
 }
 
 void report_require(const ReportOptions *options, bool is_rolled) {
+    if (options->format >= FORMAT_HTML) fail("charts are not built yet");
     if (is_rolled && FORMATS[options->format].is_chart) {
         Diagnostic *error = diagnostic_new(SEVERITY_ERROR, NO_SPAN, "rolled dice make no chart");
         diagnostic_help(error, "to chart the results of many rolls, use `--simulate`", NULL);
@@ -74,7 +76,8 @@ void report_require(const ReportOptions *options, bool is_rolled) {
 
 void report_write(const Results *results, const ReportOptions *options, Writer writer) {
     Stream stream = {.writer = writer};
-    FORMATS[options->format].write(&stream, options->sorts ? results_ranked(results) : results, options);
+    FORMATS[options->format].write(&stream, options->sorts ? results_ranked(results) : results,
+                                   options);
     stream_flush(&stream);
 }
 

@@ -9,20 +9,24 @@
 enum { MOST_CROSSING_NOTES = 6 };
 
 static size_t place_number(Values places, Value at) {
-    return faces_rank((Faces){.dist = dist_range(0, (int64_t)places.count - 1), .labels = places.items}, at, false);
+    return faces_rank(
+        (Faces){.dist = dist_range(0, (int64_t)places.count - 1), .labels = places.items}, at,
+        false);
 }
 
 static Spot chance_spot(const Output *point, Value outcome) {
     Walk walk = walk_start(point->faces.dist, VIEW_NORMAL);
     Nat weight = nat_copy(walk_weight(&walk, faces_rank(point->faces, outcome, false),
                                       faces_rank(point->faces, outcome, true)));
-    return (Spot){point, {.exist = true, .mean = {false, weight, point->faces.dist->total},
-                          .mean_interval = chance_interval(point, weight)}};
+    return (Spot){point,
+                  {.exist = true,
+                   .mean = {false, weight, point->faces.dist->total},
+                   .mean_interval = chance_interval(point, weight)}};
 }
 
 static void add_curve(Series *series, Outputs points, const char *name, Value outcome) {
     Curve curve = {name, points.items->name, outcome, NEW_ARRAY(Spot, series->places.count)};
-    FOR_EACH(point, points) {
+    FOR_EACH (point, points) {
         if (!point->faces.dist->count) continue;
         curve.spots[place_number(series->places, point->at)] =
             outcome.bits ? chance_spot(point, outcome) : (Spot){point, statistics_of(point)};
@@ -32,12 +36,14 @@ static void add_curve(Series *series, Outputs points, const char *name, Value ou
 
 static void add_curves_of_chances(Series *series, Outputs points, bool is_alone) {
     Values outcomes = {0};
-    FOR_EACH(point, points)
-        for (size_t i = 0; i < point->faces.dist->count; i++) PUSH(outcomes, faces_outcome(point->faces, i));
+    FOR_EACH (point, points)
+        for (size_t i = 0; i < point->faces.dist->count; i++)
+            PUSH(outcomes, faces_outcome(point->faces, i));
     outcomes = values_distinct(outcomes);
-    FOR_EACH(outcome, outcomes) {
+    FOR_EACH (outcome, outcomes) {
         const char *word = outcome_text(*outcome, false);
-        add_curve(series, points, is_alone ? word : text_format("%s: %s", points.items->name, word), *outcome);
+        add_curve(series, points, is_alone ? word : text_format("%s: %s", points.items->name, word),
+                  *outcome);
     }
 }
 
@@ -46,7 +52,8 @@ static double height(const Curve *curve, size_t place) {
 }
 
 // Curve `a` is on one side of `b` at place `from`, on the other at `to`, and level in between.
-static void add_crossing(Series *series, const Curve *a, const Curve *b, size_t from, size_t level, size_t to) {
+static void add_crossing(Series *series, const Curve *a, const Curve *b, size_t from, size_t level,
+                         size_t to) {
     const Value *places = series->places.items;
     double left = number_as_double(places[from]), right = number_as_double(places[to]);
     double before = height(a, from) - height(b, from), after = height(a, to) - height(b, to);
@@ -56,15 +63,18 @@ static void add_crossing(Series *series, const Curve *a, const Curve *b, size_t 
     if (!isfinite(crossing.x + crossing.y) || right <= left) return;
     const char *where = NULL;
     if (level) {
-        crossing = (Crossing){number_as_double(places[level]), height(a, level), outcome_text(places[level], false), NULL};
+        crossing = (Crossing){number_as_double(places[level]), height(a, level),
+                              outcome_text(places[level], false), NULL};
         where = text_format("at %s", crossing.place);
     } else {
-        crossing.place = decimal_fixed(ratio_of_double(crossing.x), (int)fmax(0, ceil(1 - log10(right - left))), 0);
+        crossing.place = decimal_fixed(ratio_of_double(crossing.x),
+                                       (int)fmax(0, ceil(1 - log10(right - left))), 0);
         where = text_format("between %s and %s, near %s", outcome_text(places[from], false),
                             outcome_text(places[to], false), crossing.place);
     }
     bool a_rises = ratio_compare(a->spots[to].statistics.mean, b->spots[to].statistics.mean) > 0;
-    crossing.text = text_format("“%s” overtakes “%s” %s.", (a_rises ? a : b)->name, (a_rises ? b : a)->name, where);
+    crossing.text = text_format("“%s” overtakes “%s” %s.", (a_rises ? a : b)->name,
+                                (a_rises ? b : a)->name, where);
     size_t at = series->crossings.count;
     PUSH(series->crossings, crossing);
     for (Crossing *items = series->crossings.items; at && items[at - 1].x > crossing.x; at--) {
@@ -76,7 +86,8 @@ static void add_crossing(Series *series, const Curve *a, const Curve *b, size_t 
 static void find_crossings(Series *series, const Curve *a, const Curve *b) {
     int last_side = 0;
     size_t last = 0, level = 0;
-    for (size_t i = 0; i < series->places.count && series->crossings.count < MOST_CURVES * MOST_CURVES; i++) {
+    for (size_t i = 0;
+         i < series->places.count && series->crossings.count < MOST_CURVES * MOST_CURVES; i++) {
         if (!a->spots[i].output || !b->spots[i].output) continue;
         int order = ratio_compare(a->spots[i].statistics.mean, b->spots[i].statistics.mean);
         int side = (order > 0) - (order < 0);
@@ -92,12 +103,13 @@ static void find_crossings(Series *series, const Curve *a, const Curve *b) {
 
 // One outcome of one series is not weighed against another outcome of another.
 static bool are_rivals(const Curve *a, const Curve *b) {
-    return !a->outcome.bits || !strcmp(a->series, b->series) || !value_order(a->outcome, b->outcome);
+    return !a->outcome.bits || !strcmp(a->series, b->series) ||
+           !value_order(a->outcome, b->outcome);
 }
 
 static int decimals_for(const Series *series) {
     LIST(Ratio) means = {0};
-    FOR_EACH(curve, series->curves)
+    FOR_EACH (curve, series->curves)
         for (size_t i = 0; i < series->places.count; i++)
             if (curve->spots[i].output) PUSH(means, curve->spots[i].statistics.mean);
     return places_for(means.items, means.count);
@@ -109,7 +121,7 @@ Series series_of(const Section *section) {
     Series series = {.is_of_chances = section_for(points).kind == SECTION_WORDS,
                      .has_numeric_places = value_kind(points->at) == KIND_NUMBER,
                      .is_plain = true};
-    FOR_EACH(point, section->outputs) {
+    FOR_EACH (point, section->outputs) {
         PUSH(series.places, point->at);
         series.is_plain = series.is_plain && point->is_plain;
     }
@@ -117,13 +129,15 @@ Series series_of(const Section *section) {
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && !strcmp(points[end].name, points[start].name)) end++;
         Outputs own = {points + start, end - start, end - start};
-        if (series.is_of_chances) add_curves_of_chances(&series, own, own.count == count);
-        else add_curve(&series, own, own.items->name, NO_VALUE);
+        if (series.is_of_chances)
+            add_curves_of_chances(&series, own, own.count == count);
+        else
+            add_curve(&series, own, own.items->name, NO_VALUE);
     }
     series.decimals = decimals_for(&series);
     if (!series.has_numeric_places || series.curves.count > MOST_CURVES) return series;
-    FOR_EACH(a, series.curves)
-        FOR_EACH(b, series.curves)
+    FOR_EACH (a, series.curves)
+        FOR_EACH (b, series.curves)
             if (a < b && are_rivals(a, b)) find_crossings(&series, a, b);
     return series;
 }
@@ -131,7 +145,8 @@ Series series_of(const Section *section) {
 const char *spot_text(const Series *series, const Spot *spot, bool as_fraction) {
     const Output *output = spot->output;
     if (!output) return "";
-    if (!series->is_of_chances) return mean_text(output, &spot->statistics, series->decimals, as_fraction);
+    if (!series->is_of_chances)
+        return mean_text(output, &spot->statistics, series->decimals, as_fraction);
     const char *chance = chance_text(output, spot->statistics.mean.numerator, as_fraction);
     if (output_is_exact(output)) return chance;
     Interval interval = spot->statistics.mean_interval;
@@ -146,7 +161,8 @@ const char *series_measure(const Series *series) {
 
 Texts crossing_notes(Crossings crossings) {
     Texts notes = {0};
-    size_t shown = crossings.count > MOST_CROSSING_NOTES ? MOST_CROSSING_NOTES - 1 : crossings.count;
+    size_t shown =
+        crossings.count > MOST_CROSSING_NOTES ? MOST_CROSSING_NOTES - 1 : crossings.count;
     for (size_t i = 0; i < shown; i++) PUSH(notes, crossings.items[i].text);
     if (shown < crossings.count) PUSH(notes, "The curves cross at further places too.");
     return notes;

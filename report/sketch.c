@@ -52,7 +52,8 @@ static void put_dot(Sketch *sketch, double column, double row, size_t curve, boo
     size_t x = (size_t)((column + 0.5) * DOTS_ACROSS), y = (size_t)((row + 0.5) * DOTS_DOWN);
     Square *square = &sketch->squares[y / DOTS_DOWN * sketch->width + x / DOTS_ACROSS];
     if (square->has_sign && !is_sign) return;
-    *square = (Square){square->dots | BITS[y % DOTS_DOWN][x % DOTS_ACROSS], (uint8_t)curve, is_sign};
+    *square =
+        (Square){square->dots | BITS[y % DOTS_DOWN][x % DOTS_ACROSS], (uint8_t)curve, is_sign};
 }
 
 static void draw_curve(Sketch *sketch, const Series *series, size_t curve) {
@@ -63,7 +64,8 @@ static void draw_curve(Sketch *sketch, const Series *series, size_t curve) {
         if (!spot->output) continue;
         double column = across(sketch, number_as_double(series->places.items[i]));
         double row = down(sketch, ratio_as_double(spot->statistics.mean));
-        double steps = ceil(fmax(fabs(column - last_column) * DOTS_ACROSS, fabs(row - last_row) * DOTS_DOWN));
+        double steps =
+            ceil(fmax(fabs(column - last_column) * DOTS_ACROSS, fabs(row - last_row) * DOTS_DOWN));
         for (int step = 1; step < steps; step++)
             put_dot(sketch, last_column + (column - last_column) * step / steps,
                     last_row + (row - last_row) * step / steps, curve, false);
@@ -74,20 +76,24 @@ static void draw_curve(Sketch *sketch, const Series *series, size_t curve) {
 }
 
 static void add_frame(const Sketch *sketch, const char *unicode, const char *ascii) {
-    buffer_add_styled(sketch->buffer, sketch->terminal.has_unicode ? unicode : ascii, STYLE_FAINT, sketch->terminal);
+    buffer_add_styled(sketch->buffer, sketch->terminal.has_unicode ? unicode : ascii, STYLE_FAINT,
+                      sketch->terminal);
 }
 
 static void add_square(const Sketch *sketch, Square square) {
-    char braille[] = {'\xE2', (char)(0xA0 | square.dots >> 6), (char)(0x80 | (square.dots & 0x3F)), '\0'};
+    char braille[] = {'\xE2', (char)(0xA0 | square.dots >> 6), (char)(0x80 | (square.dots & 0x3F)),
+                      '\0'};
     const char *line = sketch->terminal.has_unicode ? braille : ".";
-    if (!square.dots) buffer_add_char(sketch->buffer, ' ');
-    else buffer_add_styled(sketch->buffer, square.has_sign ? sign_of(sketch, square.curve) : line,
-                           terminal_color(square.curve), sketch->terminal);
+    if (!square.dots)
+        buffer_add_char(sketch->buffer, ' ');
+    else
+        buffer_add_styled(sketch->buffer, square.has_sign ? sign_of(sketch, square.curve) : line,
+                          terminal_color(square.curve), sketch->terminal);
 }
 
 static void add_row(const Sketch *sketch, size_t row) {
     const char *label = "";
-    FOR_EACH(tick, sketch->y.ticks)
+    FOR_EACH (tick, sketch->y.ticks)
         if ((size_t)lround(down(sketch, tick->value)) == row) label = tick->label;
     buffer_format(sketch->buffer, "%*s ", (int)sketch->margin, label);
     add_frame(sketch, *label ? "┤" : "│", *label ? "+" : "|");
@@ -102,8 +108,9 @@ static void add_x_axis(const Sketch *sketch) {
     bool has_unicode = sketch->terminal.has_unicode;
     Buffer rule = {0}, labels = {0};
     size_t drawn = 0;
-    FOR_EACH(tick, sketch->x.ticks) {
-        size_t column = (size_t)lround(across(sketch, tick->value)), width = text_width(tick->label);
+    FOR_EACH (tick, sketch->x.ticks) {
+        size_t column = (size_t)lround(across(sketch, tick->value)),
+               width = text_width(tick->label);
         size_t middle = sketch->margin + 2 + column;
         if (column < drawn || middle <= labels.length + width / 2) continue;
         buffer_add_repeated(&rule, has_unicode ? "─" : "-", column - drawn);
@@ -122,7 +129,9 @@ static void add_x_axis(const Sketch *sketch) {
 static void add_legend(const Sketch *sketch, const Series *series) {
     size_t indent = sketch->margin + 2, used = 0;
     for (size_t i = 0; i < series->curves.count; i++) {
-        const char *name = text_shortened(terminal_safe(series->curves.items[i].name, sketch->terminal), sketch->width - 2, "...");
+        const char *name =
+            text_shortened(terminal_safe(series->curves.items[i].name, sketch->terminal),
+                           sketch->width - 2, "...");
         size_t width = 2 + text_width(name);
         if (used && used + LEGEND_GAP + width > sketch->width) {
             buffer_add_char(sketch->buffer, '\n');
@@ -137,18 +146,22 @@ static void add_legend(const Sketch *sketch, const Series *series) {
 }
 
 void sketch_add(Buffer *buffer, const Series *series, Terminal terminal) {
-    if (!series->has_numeric_places || series->places.count < FEWEST_PLACES || series->curves.count > SIGN_KINDS) return;
+    if (!series->has_numeric_places || series->places.count < FEWEST_PLACES ||
+        series->curves.count > SIGN_KINDS)
+        return;
     Range places = EMPTY_RANGE, heights = EMPTY_RANGE;
     bool are_whole = true;
     for (size_t i = 0; i < series->places.count; i++) {
         range_include(&places, number_as_double(series->places.items[i]));
         are_whole = are_whole && number_is_whole(series->places.items[i]);
-        FOR_EACH(curve, series->curves)
-            if (curve->spots[i].output) range_include(&heights, ratio_as_double(curve->spots[i].statistics.mean));
+        FOR_EACH (curve, series->curves)
+            if (curve->spots[i].output)
+                range_include(&heights, ratio_as_double(curve->spots[i].statistics.mean));
     }
     if (!range_is_drawable(places) || !range_is_drawable(heights)) return;
     Sketch sketch = {.buffer = buffer, .terminal = terminal};
-    sketch.y = axis_over(heights, (AxisStyle){MOST_STEPS_UP, .is_percent = series->is_of_chances, .ends_on_ticks = true});
+    sketch.y = axis_over(heights, (AxisStyle){MOST_STEPS_UP, .is_percent = series->is_of_chances,
+                                              .ends_on_ticks = true});
     size_t steps = sketch.y.ticks.count - 1, columns = terminal_columns(terminal);
     sketch.height = USUAL_HEIGHT / steps * steps + 1; // so that each tick has a row of its own
     sketch.margin = axis_label_width(&sketch.y);

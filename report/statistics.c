@@ -65,7 +65,8 @@ typedef struct {
 
 static int by_falling_mean(const void *first, const void *second) {
     const Ranked *a = *(const Ranked *const *)first, *b = *(const Ranked *const *)second;
-    int order = a->has_mean && b->has_mean ? ratio_compare(b->mean, a->mean) : b->has_mean - a->has_mean;
+    int order =
+        a->has_mean && b->has_mean ? ratio_compare(b->mean, a->mean) : b->has_mean - a->has_mean;
     return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
@@ -85,7 +86,8 @@ const Results *results_ranked(const Results *results) {
     *ranked = *results;
     ranked->outputs.items = NEW_ARRAY(Output, count);
     ranked->outputs.capacity = count;
-    for (size_t i = 0; i < count; i++) ranked->outputs.items[i] = results->outputs.items[order[i]->place];
+    for (size_t i = 0; i < count; i++)
+        ranked->outputs.items[i] = results->outputs.items[order[i]->place];
     return ranked;
 }
 
@@ -93,8 +95,10 @@ size_t faces_rank(Faces faces, Value value, bool includes_it) {
     size_t low = 0, high = faces.dist->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (value_order(faces_outcome(faces, middle), value) < includes_it) low = middle + 1;
-        else high = middle;
+        if (value_order(faces_outcome(faces, middle), value) < includes_it)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -113,8 +117,10 @@ Walk walk_start(const Dist *dist, View view) {
 static Nat walk_up_to(Walk *walk, size_t end) {
     const Dist *dist = walk->dist;
     Limb steps = end - walk->passed;
-    if (steps && !dist->stride) tally_add_product(&walk->sum, dist_weight(dist, 0), (Nat){&steps, 1});
-    else for (size_t i = walk->passed; i < end; i++) tally_add(&walk->sum, dist_weight(dist, i));
+    if (steps && !dist->stride)
+        tally_add_product(&walk->sum, dist_weight(dist, 0), (Nat){&steps, 1});
+    else
+        for (size_t i = walk->passed; i < end; i++) tally_add(&walk->sum, dist_weight(dist, i));
     walk->passed = end;
     return tally_view(&walk->sum);
 }

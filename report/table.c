@@ -24,7 +24,7 @@ void table_add_note(Table *table, const char *note) {
 
 size_t table_column_width(const Table *table, size_t column) {
     size_t widest = 0;
-    FOR_EACH(row, table->rows) {
+    FOR_EACH (row, table->rows) {
         size_t width = (*row)[column].text ? text_width((*row)[column].text) : 0;
         if (width > widest) widest = width;
     }
@@ -34,7 +34,8 @@ size_t table_column_width(const Table *table, size_t column) {
 size_t table_width(const Table *table) {
     size_t total = 0;
     for (size_t i = 0; i < table->columns.count; i++) {
-        size_t cells = table_column_width(table, i), heading = text_width(table->columns.items[i].heading);
+        size_t cells = table_column_width(table, i),
+               heading = text_width(table->columns.items[i].heading);
         total += (i ? COLUMN_GAP : 0) + (cells > heading ? cells : heading);
     }
     return total;
@@ -43,16 +44,17 @@ size_t table_width(const Table *table) {
 // Bars that all start at the left cannot show negative numbers, so such a table has none.
 static void scale_bars(Table *table) {
     double longest = 0, shortest = 0;
-    FOR_EACH(row, table->rows) {
+    FOR_EACH (row, table->rows) {
         for (size_t i = 0; i < table->columns.count; i++) {
             longest = fmax(longest, (*row)[i].bar);
             shortest = fmin(shortest, (*row)[i].bar);
         }
     }
     bool has_bars = longest > 0 && shortest >= 0 && isfinite(longest);
-    FOR_EACH(column, table->columns) column->has_bars = column->has_bars && has_bars;
-    FOR_EACH(row, table->rows)
-        for (size_t i = 0; i < table->columns.count; i++) (*row)[i].bar = has_bars ? (*row)[i].bar / longest : 0;
+    FOR_EACH (column, table->columns) column->has_bars = column->has_bars && has_bars;
+    FOR_EACH (row, table->rows)
+        for (size_t i = 0; i < table->columns.count; i++)
+            (*row)[i].bar = has_bars ? (*row)[i].bar / longest : 0;
 }
 
 void table_finish(const Tabulator *tabulator, Table *table, const Output *outputs, size_t count) {
@@ -73,16 +75,19 @@ static const char *lone_number_text(const Output *output, Value number) {
     if (!output_is_exact(output)) buffer_add(&text, "≈ ");
     double size = fabs(number_as_double(number));
     int digits = (int)fmin(fmax(LONE_DIGITS, log10(size) + 1 + USUAL_PLACES), DATA_DIGITS);
-    if (number_is_whole(number)) number_write(&text, number);
-    else decimal_add_ratio(&text, number_ratio(number), digits, 0);
+    if (number_is_whole(number))
+        number_write(&text, number);
+    else
+        decimal_add_ratio(&text, number_ratio(number), digits, 0);
     return buffer_text(&text);
 }
 
 // Fills a column with the value of each output, or with one field of it.
-static void fill_plain_column(Table *table, size_t column, Outputs outputs, Symbol field, bool as_fraction) {
+static void fill_plain_column(Table *table, size_t column, Outputs outputs, Symbol field,
+                              bool as_fraction) {
     Values values = {0};
     LIST(Ratio) numbers = {0};
-    FOR_EACH(output, outputs) {
+    FOR_EACH (output, outputs) {
         Value value = faces_outcome(output->faces, 0);
         if (field) value = record_field(as_record(value), field);
         PUSH(values, value);
@@ -98,8 +103,10 @@ static void fill_plain_column(Table *table, size_t column, Outputs outputs, Symb
             continue;
         }
         Statistics statistics = {.mean = number_ratio(values.items[i])};
-        if (values.count == 1 && !as_fraction) cell->text = lone_number_text(output, values.items[i]);
-        else cell->text = mean_text(output, &statistics, places, as_fraction);
+        if (values.count == 1 && !as_fraction)
+            cell->text = lone_number_text(output, values.items[i]);
+        else
+            cell->text = mean_text(output, &statistics, places, as_fraction);
         if (!field) cell->bar = ratio_as_double(statistics.mean);
     }
 }
@@ -109,11 +116,14 @@ static void tabulate_plain(const Tabulator *tabulator, const Section *section) {
     Outputs outputs = section->outputs;
     Table table = table_of_outputs();
     table.hides_headings = !shape && outputs.count == 1;
-    if (!shape) table_add_column(&table, (Column){.heading = "value", .has_bars = outputs.count > 1});
-    for (size_t i = 0; shape && i < shape->count; i++) table_add_column(&table, (Column){.heading = shape->names[i]});
-    FOR_EACH(output, outputs) table_add_row(&table)->text = output->name;
+    if (!shape)
+        table_add_column(&table, (Column){.heading = "value", .has_bars = outputs.count > 1});
+    for (size_t i = 0; shape && i < shape->count; i++)
+        table_add_column(&table, (Column){.heading = shape->names[i]});
+    FOR_EACH (output, outputs) table_add_row(&table)->text = output->name;
     for (size_t i = 1; i < table.columns.count; i++)
-        fill_plain_column(&table, i, outputs, shape ? shape->names[i - 1] : NULL, tabulator->shows_fractions);
+        fill_plain_column(&table, i, outputs, shape ? shape->names[i - 1] : NULL,
+                          tabulator->shows_fractions);
     table_finish(tabulator, &table, outputs.items, outputs.count);
 }
 
@@ -128,7 +138,7 @@ static void tabulate_summary(const Tabulator *tabulator, Outputs outputs) {
     table_add_column(&table, (Column){.heading = "deviation"});
     table_add_column(&table, (Column){.heading = "minimum"});
     table_add_column(&table, (Column){.heading = "maximum"});
-    FOR_EACH(output, outputs) {
+    FOR_EACH (output, outputs) {
         Statistics statistics = statistics_of(output);
         Cell *row = table_add_row(&table);
         row[0].text = output->name;
@@ -150,17 +160,22 @@ static Table series_table(const Tabulator *tabulator, const Series *series, bool
     size_t curves = series->curves.count, places = series->places.count;
     Table table = {.series = series};
     const char *first_heading = is_turned ? x_label : text_format("%s at", series_measure(series));
-    if (!is_turned && tabulator->results->x_label) first_heading = text_format("%s %s", first_heading, x_label);
-    table_add_column(&table, (Column){.heading = first_heading, .is_words = !is_turned || !series->has_numeric_places});
+    if (!is_turned && tabulator->results->x_label)
+        first_heading = text_format("%s %s", first_heading, x_label);
+    table_add_column(&table, (Column){.heading = first_heading,
+                                      .is_words = !is_turned || !series->has_numeric_places});
     for (size_t i = 0; i < (is_turned ? curves : places); i++)
-        table_add_column(&table, (Column){.heading = is_turned ? series->curves.items[i].name
-                                                               : outcome_text(series->places.items[i], tabulator->shows_fractions)});
+        table_add_column(&table,
+                         (Column){.heading = is_turned ? series->curves.items[i].name
+                                                       : outcome_text(series->places.items[i],
+                                                                      tabulator->shows_fractions)});
     for (size_t down = 0; down < (is_turned ? places : curves); down++) {
         Cell *row = table_add_row(&table);
         row->text = is_turned ? outcome_text(series->places.items[down], tabulator->shows_fractions)
                               : series->curves.items[down].name;
         for (size_t across = 0; across + 1 < table.columns.count; across++) {
-            const Spot *spot = &series->curves.items[is_turned ? across : down].spots[is_turned ? down : across];
+            const Spot *spot =
+                &series->curves.items[is_turned ? across : down].spots[is_turned ? down : across];
             row[across + 1].text = spot_text(series, spot, tabulator->shows_fractions);
         }
     }
@@ -189,9 +204,11 @@ static void tabulate_throws(const Tabulator *tabulator) {
     table_add_column(&table, (Column){.heading = "result"});
     table_add_column(&table, (Column){.heading = "dice", .is_words = true});
     uint64_t last_roll = 0;
-    FOR_EACH(throw, results->throws) {
+    FOR_EACH (throw, results->throws) {
         Cell *cell = table_add_row(&table);
-        if (is_repeated) (cell++)->text = throw->roll == last_roll ? NULL : value_text(small_value((int64_t) throw->roll));
+        if (is_repeated)
+            (cell++)->text =
+                throw->roll == last_roll ? NULL : value_text(small_value((int64_t) throw->roll));
         cell[0].text = output_title(throw->name, throw->at);
         cell[1].text = end_text(throw->result, tabulator->shows_fractions);
         cell[2].text = falls_text(throw);
@@ -203,11 +220,13 @@ static void tabulate_throws(const Tabulator *tabulator) {
 void tabulate(const Tabulator *tabulator) {
     if (tabulator->results->throws.count) tabulate_throws(tabulator);
     Sections sections = outline_of(tabulator->results, tabulator->view);
-    FOR_EACH(section, sections) {
+    FOR_EACH (section, sections) {
         switch (section->kind) {
         case SECTION_PLAIN:
         case SECTION_PLAIN_RECORDS: tabulate_plain(tabulator, section); break;
-        case SECTION_SUMMARY: tabulate_summary(tabulator, outputs_with_fields_apart(section->outputs)); break;
+        case SECTION_SUMMARY:
+            tabulate_summary(tabulator, outputs_with_fields_apart(section->outputs));
+            break;
         case SECTION_SERIES: tabulate_series(tabulator, section); break;
         default: tabulate_distributions(tabulator, section);
         }

@@ -45,14 +45,16 @@ static void end_line(Printer *printer) {
 
 static void print_paragraph(Printer *printer, const char *text, const char *style) {
     if (!text) return;
-    Texts lines = text_wrapped(terminal_safe(text, printer->terminal), terminal_columns(printer->terminal));
-    FOR_EACH(line, lines) {
+    Texts lines =
+        text_wrapped(terminal_safe(text, printer->terminal), terminal_columns(printer->terminal));
+    FOR_EACH (line, lines) {
         print(printer, *line, style);
         end_line(printer);
     }
 }
 
-static void print_aligned(Printer *printer, const char *text, size_t width, bool is_left, const char *style) {
+static void print_aligned(Printer *printer, const char *text, size_t width, bool is_left,
+                          const char *style) {
     size_t used = text_width(text), padding = width > used ? width - used : 0;
     if (!is_left) printer->spaces += padding;
     print(printer, text, style);
@@ -64,7 +66,8 @@ static void print_bar(Printer *printer, double share, size_t width, size_t color
     char bar[LONGEST_BAR * sizeof("█")], *at = bar;
     bool is_smooth = printer->terminal.has_unicode;
     size_t eighths = (size_t)lround(share * (double)width * EIGHTHS);
-    size_t whole = (eighths + (is_smooth ? 0 : EIGHTHS / 2)) / EIGHTHS, part = is_smooth ? eighths % EIGHTHS : 0;
+    size_t whole = (eighths + (is_smooth ? 0 : EIGHTHS / 2)) / EIGHTHS,
+           part = is_smooth ? eighths % EIGHTHS : 0;
     for (size_t i = 0; i < whole; i++) at = is_smooth ? stpcpy(at, "█") : stpcpy(at, "#");
     strcpy(at, PARTS[part]);
     print(printer, bar, terminal_color(color));
@@ -77,7 +80,8 @@ static void print_row(Printer *printer, const Table *table, Lanes lanes, const C
     size_t height = 1;
     for (size_t i = 0; i < lanes.count; i++) {
         const Lane *lane = &lanes.items[i];
-        const char *text = row ? row[lane->column].text : table->columns.items[lane->column].heading;
+        const char *text =
+            row ? row[lane->column].text : table->columns.items[lane->column].heading;
         size_t room = row ? lane->text : lane->width;
         if (text_width(text) <= room) continue;
         if (!wrapped) wrapped = NEW_ARRAY(Texts, lanes.count);
@@ -94,11 +98,15 @@ static void print_row(Printer *printer, const Table *table, Lanes lanes, const C
             const char *text = line - first < lines.count ? lines.items[line - first] : "";
             size_t text_room = lane->bar ? lane->text : lane->width;
             if (!row && lane->heading > text_room) {
-                print_aligned(printer, text, lane->width, column->is_words || lane->bar, STYLE_BOLD);
+                print_aligned(printer, text, lane->width, column->is_words || lane->bar,
+                              STYLE_BOLD);
             } else {
-                print_aligned(printer, text, text_room, column->is_words, row ? STYLE_PLAIN : STYLE_BOLD);
+                print_aligned(printer, text, text_room, column->is_words,
+                              row ? STYLE_PLAIN : STYLE_BOLD);
                 printer->spaces += lane->bar > 0;
-                if (lane->bar) print_bar(printer, row && !line ? row[lane->column].bar : 0, lane->bar, column->color);
+                if (lane->bar)
+                    print_bar(printer, row && !line ? row[lane->column].bar : 0, lane->bar,
+                              column->color);
             }
             printer->spaces += COLUMN_GAP;
         }
@@ -108,7 +116,7 @@ static void print_row(Printer *printer, const Table *table, Lanes lanes, const C
 
 static void print_rule(Printer *printer, Lanes lanes) {
     Buffer rule = {0};
-    FOR_EACH(lane, lanes) {
+    FOR_EACH (lane, lanes) {
         if (rule.length) buffer_add_repeated(&rule, " ", COLUMN_GAP);
         buffer_add_repeated(&rule, printer->terminal.has_unicode ? "─" : "-", lane->width);
     }
@@ -128,7 +136,9 @@ static size_t longest_word(const char *text) {
 // The narrowest that a column can be without breaking its numbers or many of its words.
 static Lane narrow_lane(const Table *table, size_t index) {
     const Column *column = &table->columns.items[index];
-    Lane lane = {.column = index, .text = table_column_width(table, index), .heading = text_width(column->heading)};
+    Lane lane = {.column = index,
+                 .text = table_column_width(table, index),
+                 .heading = text_width(column->heading)};
     size_t word = longest_word(column->heading);
     if (column->is_words && lane.text > 2 * NARROWEST_WORDS) lane.text = 2 * NARROWEST_WORDS;
     lane.width = larger(larger(lane.text, 1), word < NARROWEST_WORDS ? word : NARROWEST_WORDS);
@@ -151,7 +161,8 @@ static size_t share_room(Lanes lanes, const size_t *wanted, size_t room) {
 // Room goes first to whole words, then to whole headings, and the rest to bars of equal length.
 static void widen(const Table *table, Lanes lanes, size_t room) {
     size_t *wanted = NEW_BYTES(size_t, lanes.count), bars = 0, beside_bars = 0;
-    for (size_t i = 0; i < lanes.count; i++) wanted[i] = table_column_width(table, lanes.items[i].column);
+    for (size_t i = 0; i < lanes.count; i++)
+        wanted[i] = table_column_width(table, lanes.items[i].column);
     room = share_room(lanes, wanted, room);
     for (size_t i = 0; i < lanes.count; i++) {
         Lane *lane = &lanes.items[i];
@@ -164,7 +175,7 @@ static void widen(const Table *table, Lanes lanes, size_t room) {
     room = share_room(lanes, wanted, room);
     size_t bar = bars ? (room + beside_bars) / bars : 0;
     bar = bar <= SHORTEST_BAR ? 0 : bar > LONGEST_BAR ? LONGEST_BAR : bar - 1;
-    FOR_EACH(lane, lanes) {
+    FOR_EACH (lane, lanes) {
         if (bar && table->columns.items[lane->column].has_bars) {
             lane->bar = bar;
             lane->width = lane->text + 1 + bar;
@@ -199,8 +210,8 @@ static size_t print_part(Printer *printer, const Table *table, size_t next) {
 
 // Widths are those of the text as it is printed, so it is made safe first.
 static void make_safe(const Table *table, Terminal terminal) {
-    FOR_EACH(column, table->columns) column->heading = terminal_safe(column->heading, terminal);
-    FOR_EACH(row, table->rows)
+    FOR_EACH (column, table->columns) column->heading = terminal_safe(column->heading, terminal);
+    FOR_EACH (row, table->rows)
         for (Cell *cell = *row; cell < *row + table->columns.count; cell++)
             cell->text = cell->text ? terminal_safe(cell->text, terminal) : "";
 }
@@ -218,7 +229,7 @@ static void print_table(const Table *table, void *context) {
     }
     if (table->series) sketch_add(&printer->stream->buffer, table->series, printer->terminal);
     if (table->notes.count) end_line(printer);
-    FOR_EACH(note, table->notes) print_paragraph(printer, *note, STYLE_PLAIN);
+    FOR_EACH (note, table->notes) print_paragraph(printer, *note, STYLE_PLAIN);
 }
 
 void text_write(Stream *stream, const Results *results, const ReportOptions *options) {
