@@ -70,6 +70,6 @@ configure() {
         [ "$(cat "$folder/prepared" 2>/dev/null || echo no)" != "$wanted" ] || return 0
         set -- --reconfigure "$@"
     fi
-    quietly meson setup "$@" "$folder" "$root"
+    quietly meson setup "$@" "$folder" "$root" || return
     printf '%s\n' "$wanted" >"$folder/prepared"
 }
