@@ -15,8 +15,8 @@ static const struct {
     [FORMAT_JSON] = {"json", ".json", json_write, false},
     [FORMAT_CSV] = {"csv", ".csv", csv_write, false},
     [FORMAT_MARKDOWN] = {"markdown", ".md", markdown_write, false},
-    [FORMAT_HTML] = {"html", ".html", NULL, false},
-    [FORMAT_SVG] = {"svg", ".svg", NULL, true},
+    [FORMAT_HTML] = {"html", ".html", html_write, false},
+    [FORMAT_SVG] = {"svg", ".svg", svg_write, true},
     [FORMAT_PNG] = {"png", ".png", picture_write, true},
     [FORMAT_PDF] = {"pdf", ".pdf", picture_write, true},
 };
@@ -65,7 +65,6 @@ bool view_named(const char *name, View *view) {
 }
 
 void report_require(const ReportOptions *options, bool is_rolled) {
-    if (options->format >= FORMAT_HTML) fail("charts are not built yet");
     if (is_rolled && FORMATS[options->format].is_chart) {
         Diagnostic *error = diagnostic_new(SEVERITY_ERROR, NO_SPAN, "rolled dice make no chart");
         diagnostic_help(error, "to chart the results of many rolls, use `--simulate`", NULL);
