@@ -36,6 +36,7 @@ struct Builtin {
 
     bool rolls_pools;  // it sees its pools as sorted rolls
     bool is_statistic; // it describes a die as a whole, and rolls nothing
+    Operator picks;    // OP_HIGHER or OP_LOWER, if that is all it does
     Asks asks;
     const char *summary, *example, *result;
 };

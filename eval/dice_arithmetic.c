@@ -31,6 +31,10 @@ static Faces apply_pairwise(Operator op, Faces a, Faces b) {
     return blend_finish(&blend);
 }
 
+static Faces faces_negated(Faces faces) {
+    return faces_apply(OP_MULTIPLY, faces, faces_of_value(small_value(-1)));
+}
+
 Faces faces_apply(Operator op, Faces a, Faces b) {
     bool has_fractions = a.are_fractions || b.are_fractions;
     bool leaves_whole_numbers = has_fractions && (op == OP_DIVIDE || op == OP_POWER);
@@ -39,13 +43,12 @@ Faces faces_apply(Operator op, Faces a, Faces b) {
         bool is_truth = is_comparison(op) || op == OP_AND || op == OP_OR;
         if (dist) return (Faces){dist, NULL, has_fractions && !is_truth};
     }
+    if (op == OP_SUBTRACT && !policy.plain &&
+        (faces_are_numbers(b) || value_kind(faces_outcome(b, 0)) == KIND_RECORD))
+        return faces_apply(OP_ADD, a, faces_negated(b));
     Faces sum;
     if (op == OP_ADD && sum_on_lattice((Term[]){{1, a}, {1, b}}, 2, &sum)) return sum;
     return apply_pairwise(op, a, b);
-}
-
-static Faces faces_negated(Faces faces) {
-    return faces_apply(OP_MULTIPLY, faces, faces_of_value(small_value(-1)));
 }
 
 static Value modifier_of(Value operand) {

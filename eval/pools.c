@@ -238,12 +238,19 @@ static void keep_from_roll(void *context, Value roll, Nat weight) {
               (Chance){weight, keeping->total});
 }
 
+static Value unchanged(void *context, Value outcome) {
+    (void)context;
+    return outcome;
+}
+
 static Faces kept_faces(const Die *die, Keeps keeps) {
     if (!keeps.count) return faces_of_value(small_value(0));
     DiePool dice = die_pool(die);
     bool is_one_die = keeps.count == 1 && keeps.items->count == 1 && keeps.items->times == 1;
     Faces sum = {NULL, dice.labels, dice.are_fractions};
     if (!dice.labels || is_one_die) sum.dist = pool_keep(&dice.pool, keeps.items, keeps.count);
+    // The faces that are left may all be whole numbers, which need no labels.
+    if (sum.dist && sum.labels) return faces_map(sum, unchanged, NULL);
     if (sum.dist || keep_on_lattice(die, keeps, &sum)) return sum;
 
     pool_require_listable(&dice.pool);

@@ -91,6 +91,7 @@ typedef struct {
     Function *standard;
     const Function *callee; // the last one called, and where its outer variables are found
     Slots outer;
+    Operator picks; // as that one does, if no other can answer here
 } Site;
 
 // It reads the `count` slots from `a`, and `b`, and writes `to`.

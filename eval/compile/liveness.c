@@ -123,7 +123,9 @@ void forget_analysis(Function *function) {
     function->is_analysed = false;
     FOR_EACH (instruction, function->code) {
         instruction->origin->live = NULL;
-        if (instruction->opcode == DO_CALL) instruction->site->callee = NULL;
+        if (instruction->opcode == DO_CALL)
+            *instruction->site =
+                (Site){.name = instruction->site->name, .binding = instruction->site->binding};
     }
 }
 

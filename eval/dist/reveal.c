@@ -23,12 +23,16 @@ typedef struct {
     Nat total;
 } Sharing;
 
+// A split, or if `enough` is 0, the sum of the stretch that starts at `face`.
 typedef struct {
-    Sight sight;
-    int32_t face;
+    int32_t sight, face, from_top, enough;
+} Query;
+
+typedef struct {
+    Query query;
     Split split;
-    const Dist *sum; // where `face` is -1 less the first face of a stretch
-} KnownSplit;
+    const Dist *sum;
+} Answer;
 
 typedef LIST(int32_t) Cells;
 
@@ -40,8 +44,8 @@ struct Reveal {
     Cells cells; // the sights, and after them the one that is being drafted
     LIST(Entry) sights;
     LIST(const Sharing *) sharings;
-    LIST(KnownSplit *) splits;
-    Index sight_numbers, sharing_numbers, split_numbers;
+    LIST(Answer *) answers;
+    Index sight_numbers, sharing_numbers, answer_numbers;
 };
 
 static size_t drafted_from(const Reveal *reveal) {
@@ -243,33 +247,6 @@ static Sight sight_after(Reveal *reveal, Sight sight, int32_t face, int32_t dice
     return finish_draft(reveal);
 }
 
-typedef struct {
-    Reveal *reveal;
-    Sight sight;
-    int32_t face;
-    const Sharing **sharings;
-    int32_t *counts, *below, *above; // by kind
-    LIST(Sight) sights;
-    LIST(Nat) weights;
-} Splitting;
-
-static void share_out(Splitting *splitting, size_t kind, int32_t dice_below, Nat weight) {
-    if (kind == splitting->reveal->pool.kinds) {
-        PUSH(splitting->sights, sight_after(splitting->reveal, splitting->sight, splitting->face,
-                                            dice_below, splitting->below, splitting->above));
-        PUSH(splitting->weights, weight);
-        return;
-    }
-    for (int32_t x = 0; x <= splitting->counts[kind]; x++) {
-        Nat own = splitting->sharings[kind]->weights[x];
-        if (!own.size) continue;
-        checkpoint();
-        splitting->below[kind] = x;
-        splitting->above[kind] = splitting->counts[kind] - x;
-        share_out(splitting, kind + 1, dice_below + x, kind ? nat_product(weight, own) : own);
-    }
-}
-
 static int32_t dice_of_kind(const Reveal *reveal, Sight sight, Stretch stretch, size_t kind) {
     if (reveal->pool.kinds == 1) return stretch.end_position - stretch.first_position;
     const int32_t *row = reveal->cells.items + reveal->sights.items[sight].start;
@@ -277,48 +254,100 @@ static int32_t dice_of_kind(const Reveal *reveal, Sight sight, Stretch stretch, 
     return row[KIND_COUNTS + kind];
 }
 
-static Split work_out_split(Reveal *reveal, Sight sight, int32_t face) {
+typedef struct {
+    Reveal *reveal;
+    Query query;
+    int32_t dice;
+    const Sharing **sharings;
+    int32_t *counts, *below, *above; // by kind
+    LIST(Sight) sights;
+    LIST(Nat) weights;
+} Splitting;
+
+static void add_branch(Splitting *splitting, int32_t on_the_side, const int32_t *below,
+                       const int32_t *above, Nat weight) {
+    Query query = splitting->query;
+    int32_t dice_below = query.from_top ? splitting->dice - on_the_side : on_the_side;
+    PUSH(splitting->sights,
+         sight_after(splitting->reveal, query.sight, query.face, dice_below, below, above));
+    PUSH(splitting->weights, weight);
+}
+
+// Goes through the ways to put fewer than enough dice on the side that is counted.
+static void share_out(Splitting *splitting, size_t kind, int32_t on_the_side, Nat weight) {
+    if (kind == splitting->reveal->pool.kinds) {
+        add_branch(splitting, on_the_side, splitting->below, splitting->above, weight);
+        return;
+    }
+    int32_t count = splitting->counts[kind];
+    for (int32_t x = 0; x <= count && on_the_side + x < splitting->query.enough; x++) {
+        int32_t below = splitting->query.from_top ? count - x : x;
+        Nat own = splitting->sharings[kind]->weights[below];
+        if (!own.size) continue;
+        checkpoint();
+        splitting->below[kind] = below;
+        splitting->above[kind] = count - below;
+        share_out(splitting, kind + 1, on_the_side + x, kind ? nat_product(weight, own) : own);
+    }
+}
+
+static Split work_out_split(Reveal *reveal, Query query) {
     size_t kinds = reveal->pool.kinds;
-    Stretch stretch = stretch_at_face(reveal, sight, face);
+    Stretch stretch = stretch_at_face(reveal, query.sight, query.face);
     int32_t *counts = NEW_BYTES(int32_t, 3 * kinds);
-    Splitting splitting = {reveal,
-                           sight,
-                           face,
-                           NEW_ARRAY(const Sharing *, kinds),
-                           counts,
-                           counts + kinds,
-                           counts + 2 * kinds,
-                           {0},
-                           {0}};
+    Splitting splitting = {.reveal = reveal,
+                           .query = query,
+                           .dice = stretch.end_position - stretch.first_position,
+                           .sharings = NEW_ARRAY(const Sharing *, kinds),
+                           .counts = counts,
+                           .below = counts + kinds,
+                           .above = counts + 2 * kinds};
     Nat total = NAT_ONE;
     for (size_t kind = 0; kind < kinds; kind++) {
-        counts[kind] = dice_of_kind(reveal, sight, stretch, kind);
-        splitting.sharings[kind] = sharing_for(reveal, kind, stretch, face, counts[kind]);
+        counts[kind] = dice_of_kind(reveal, query.sight, stretch, kind);
+        splitting.sharings[kind] = sharing_for(reveal, kind, stretch, query.face, counts[kind]);
         total = kind ? nat_product(total, splitting.sharings[kind]->total)
                      : splitting.sharings[kind]->total;
     }
     share_out(&splitting, 0, 0, NAT_ONE);
+    if (query.enough <= splitting.dice) {
+        Tally rest = {0};
+        tally_set(&rest, total);
+        FOR_EACH (weight, splitting.weights) tally_subtract(&rest, *weight);
+        if (rest.size) add_branch(&splitting, splitting.dice, NULL, NULL, tally_view(&rest));
+    }
     return (Split){splitting.sights.count, splitting.sights.items, splitting.weights.items, total};
 }
 
-static KnownSplit *known_split(Reveal *reveal, Sight sight, int32_t face) {
-    Probe probe =
-        index_probe(&reveal->split_numbers, hash_mix((uint64_t)sight << 32, (uint64_t)face));
-    while (index_next(&reveal->split_numbers, &probe)) {
-        KnownSplit *known = reveal->splits.items[probe.entry];
-        if (known->sight == sight && known->face == face) return known;
-    }
-    KnownSplit *known = NEW(KnownSplit);
-    *known = (KnownSplit){.sight = sight, .face = face};
-    PUSH(reveal->splits, known);
-    index_add(&reveal->split_numbers, &probe);
-    return known;
+static Answer *answer_to(Reveal *reveal, Query query) {
+    Probe probe = index_probe(&reveal->answer_numbers,
+                              hash_mix(hash_mix((uint64_t)query.sight << 32, (uint64_t)query.face),
+                                       (uint64_t)query.enough));
+    while (index_next(&reveal->answer_numbers, &probe))
+        if (memcmp(&reveal->answers.items[probe.entry]->query, &query, sizeof query) == 0)
+            return reveal->answers.items[probe.entry];
+    Answer *answer = NEW(Answer);
+    answer->query = query;
+    PUSH(reveal->answers, answer);
+    index_add(&reveal->answer_numbers, &probe);
+    return answer;
+}
+
+static const Split *split_for(Reveal *reveal, Query query) {
+    Answer *answer = answer_to(reveal, query);
+    if (!answer->split.count) answer->split = work_out_split(reveal, query);
+    return &answer->split;
 }
 
 const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face) {
-    KnownSplit *known = known_split(reveal, sight, face);
-    if (!known->split.count) known->split = work_out_split(reveal, sight, face);
-    return &known->split;
+    return split_for(reveal, (Query){sight, face, false, INT32_MAX});
+}
+
+const Split *reveal_peel(Reveal *reveal, Sight sight, Stretch stretch, bool from_top,
+                         int32_t enough) {
+    return split_for(
+        reveal,
+        (Query){sight, from_top ? stretch.end_face - 1 : stretch.first_face + 1, from_top, enough});
 }
 
 static const Dist *work_out_sum(const Reveal *reveal, Sight sight, Stretch stretch) {
@@ -339,7 +368,7 @@ static const Dist *work_out_sum(const Reveal *reveal, Sight sight, Stretch stret
 }
 
 const Dist *reveal_sum(Reveal *reveal, Sight sight, Stretch stretch) {
-    KnownSplit *known = known_split(reveal, sight, -1 - stretch.first_face);
+    Answer *known = answer_to(reveal, (Query){.sight = sight, .face = stretch.first_face});
     if (!known->sum) known->sum = work_out_sum(reveal, sight, stretch);
     return known->sum && known->sum->error == 0 ? known->sum : NULL;
 }
@@ -374,6 +403,19 @@ static size_t count_below(const int32_t *items, size_t count, int32_t limit) {
 
 #define WANTED_BELOW(list, limit) count_below((list).items, (list).count, limit)
 
+static bool wants_a_face_within(const Wanted *wanted, Stretch stretch) {
+    return WANTED_BELOW(wanted->faces, stretch.end_face) >
+           WANTED_BELOW(wanted->faces, stretch.first_face + 1);
+}
+
+int32_t wanted_depth(const Wanted *wanted, Stretch stretch, bool from_top) {
+    size_t first = WANTED_BELOW(wanted->positions, stretch.first_position),
+           end = WANTED_BELOW(wanted->positions, stretch.end_position);
+    if (first == end || wants_a_face_within(wanted, stretch)) return INT32_MAX;
+    return from_top ? stretch.end_position - wanted->positions.items[first]
+                    : wanted->positions.items[end - 1] + 1 - stretch.first_position;
+}
+
 // How much of a stretch is still of use.
 typedef enum {
     NOTHING,
@@ -382,9 +424,7 @@ typedef enum {
 } Use;
 
 static Use use_of(const Wanted *wanted, Stretch stretch) {
-    if (WANTED_BELOW(wanted->faces, stretch.end_face) >
-        WANTED_BELOW(wanted->faces, stretch.first_face + 1))
-        return EVERYTHING;
+    if (wants_a_face_within(wanted, stretch)) return EVERYTHING;
     if (WANTED_BELOW(wanted->positions, stretch.end_position) ==
         WANTED_BELOW(wanted->positions, stretch.first_position))
         return NOTHING;

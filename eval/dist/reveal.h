@@ -48,6 +48,11 @@ typedef struct {
 // Finds out how many dice lie below `face`, which is within a stretch that was never forgotten.
 const Split *reveal_split(Reveal *reveal, Sight sight, int32_t face);
 
+// Finds out how many dice of a stretch show its highest face, or its lowest. If `enough` or more
+// do, it is taken that all do, which makes one branch of many.
+const Split *reveal_peel(Reveal *reveal, Sight sight, Stretch stretch, bool from_top,
+                         int32_t enough);
+
 // Any split at all, with no regard for its chance, and of any stretch.
 Sight reveal_guess(Reveal *reveal, Sight sight, int32_t face, Random *random);
 
@@ -62,6 +67,9 @@ typedef struct {
 } Wanted;
 
 bool wants_within(const Wanted *wanted, Stretch stretch);
+
+// How many dice, from the top or the bottom of a stretch, cover all that is wanted of it.
+int32_t wanted_depth(const Wanted *wanted, Stretch stretch, bool from_top);
 
 // A sight that gives the same answers to those questions, with the same chances.
 Sight reveal_forget(Reveal *reveal, Sight sight, const Wanted *wanted);

@@ -38,6 +38,8 @@ Function *callee_at(Run *run, const Path *path) {
         FOR_EACH (slot, callee->outer)
             PUSH(site->outer, local_slot(caller, local_at(callee, *slot)->name));
         site->callee = callee;
+        if (callee->builtin && !(site->binding && site->binding->candidates.count))
+            site->picks = callee->builtin->picks;
     }
     return callee;
 }

@@ -99,9 +99,23 @@ static inline bool pick_field(const Instruction *at, Value *slots) {
     return field.bits != 0;
 }
 
+// `highest of` and `lowest of` are in most inner loops. The call must be no deeper than another
+// was.
+static inline bool pick_of_two(const Machine *machine, const Frame *frame, const Instruction *at,
+                               Value *slots) {
+    Operator picks = at->site->picks;
+    if (picks < OP_HIGHER || !(slots[at->a].bits & slots[at->a + 1].bits & 1)) return false;
+    if (at->site->binding &&
+        (frame->depth >= machine->deepest || frame->depth >= machine->settings.maximum_depth))
+        return false;
+    bool is_first_higher = slots[at->a].bits > slots[at->a + 1].bits;
+    slots[at->to] = slots[at->a + (is_first_higher != (picks == OP_HIGHER))];
+    return true;
+}
+
 // Runs for as long as the quick cases last, and returns the instruction that needs more.
-static inline const Instruction *run_quickly(Machine *machine, const Instruction *at,
-                                             Value *slots) {
+static inline const Instruction *run_quickly(Machine *machine, const Frame *frame,
+                                             const Instruction *at, Value *slots) {
     for (;; at++) {
         switch (at->opcode) {
 #define SMALL_CASE(op)                                                                             \
@@ -127,6 +141,9 @@ static inline const Instruction *run_quickly(Machine *machine, const Instruction
             return at;
         case DO_FIELD:
             if (pick_field(at, slots)) continue;
+            return at;
+        case DO_CALL:
+            if (pick_of_two(machine, frame, at, slots)) continue;
             return at;
         case DO_NOT:
             if (!value_is_small(slots[at->a])) return at;
@@ -179,7 +196,7 @@ void follow(Run *run, Path *path) {
     run->machine->work++;
     for (;;) {
         Value *slots = path_slots(path);
-        const Instruction *at = path->at = run_quickly(run->machine, path->at, slots);
+        const Instruction *at = path->at = run_quickly(run->machine, path->frame, path->at, slots);
         if (attention_wanted) {
             run->at = at;
             run->frame = path->frame;

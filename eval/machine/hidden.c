@@ -47,6 +47,11 @@ static Secret *secret_new(const CallKey *call, size_t parameter) {
     return secret;
 }
 
+static Needs needs_new(size_t count) {
+    return (Needs){.latest = NEW_ARRAY(const Clock *, count),
+                   .noted_in = NEW_ARRAY(uint64_t, count)};
+}
+
 static void ready_secret(Secret *secret, size_t number) {
     secret->sight_slot = FIRST_SIGHT_SLOT + number;
     if (secret->reveal) return;
@@ -55,8 +60,8 @@ static void ready_secret(Secret *secret, size_t number) {
             (Hidden){{KIND_HIDDEN, 0}, secret, view, secret->parameter, secret->size};
     secret->reveal = reveal_new(&secret->pool);
     if (secret->is_number) return;
-    secret->faces.latest = NEW_ARRAY(const Clock *, (size_t)reveal_face_count(secret->reveal) + 1);
-    secret->positions.latest = NEW_ARRAY(const Clock *, (size_t)secret->size);
+    secret->faces = needs_new((size_t)reveal_face_count(secret->reveal) + 1);
+    secret->positions = needs_new((size_t)secret->size);
 }
 
 // Makes one secret of those that the function joined. False if it joined none.
@@ -129,6 +134,8 @@ static bool try_pass(Pass *pass, bool is_probe) {
     size_t levels = machine->levels_in_use;
     pass->hiding.is_probing = is_probe;
     pass->hiding.probe_steps = 0;
+    pass->hiding.has_summed = false;
+    pass->hiding.service++;
     pass->hiding.latest_forgetting = NULL;
     Diagnostic *failure = attempt(run_pass, pass);
     machine->run = run;

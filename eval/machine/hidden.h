@@ -30,6 +30,7 @@ typedef struct {
 // The latest time at which each face or position is asked about; NULL if never.
 typedef struct {
     const Clock **latest;
+    uint64_t *noted_in; // the service in which each was last noted
     int32_t first, end; // all that are asked about lie between
 } Needs;
 
@@ -59,7 +60,10 @@ struct Hiding {
     bool may_join, is_probing;
     size_t probe_steps;
     Random random;
-    uint64_t lessons;               // how often the needs have changed
+    Station *serving;
+    uint64_t service; // numbers the stations as they are served
+    bool has_summed;  // in this pass, so that something was forgotten between stations
+    uint64_t lessons; // how often the needs have changed
     const Clock *latest_forgetting; // in this pass
     Clock now;
 };
@@ -90,11 +94,25 @@ typedef struct {
     int64_t question, step, detail;
 } Moment;
 
+static inline void begin_service(Hiding *hiding, Station *station) {
+    hiding->serving = station;
+    hiding->service++;
+}
+
+// True if the item was kept at the station that this path came from, as an earlier note has shown.
+// Then an answer that is already known needs no note.
+static inline bool is_vouched_for(const Hiding *hiding, const Needs *needs, int32_t item) {
+    return needs->noted_in[item] == hiding->service && !hiding->has_summed && !hiding->is_probing;
+}
+
 // Notes that a face or position is asked about. `hiding->now` holds the instruction's clock.
 void note_need(Hiding *hiding, Needs *needs, int32_t item, Moment moment);
 
 // What is asked of the secret at this time or later, as far as is known.
 Wanted wanted_from(const Secret *secret, const Clock *clock);
+
+// The same at the station that is being served. The pass rests on it from then on.
+const Wanted *rely_on_wanted(Hiding *hiding, const Secret *secret);
 
 // Notes that the pass now rests on what was known to be wanted from this time on.
 void note_forgetting(Hiding *hiding, const Clock *clock);

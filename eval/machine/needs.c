@@ -11,6 +11,7 @@ static void set_moment(Clock *clock, Moment moment) {
 void note_need(Hiding *hiding, Needs *needs, int32_t item, Moment moment) {
     size_t length = hiding->now.count;
     set_moment(&hiding->now, moment);
+    needs->noted_in[item] = hiding->service;
     const Clock *noted = needs->latest[item];
     if (!noted || clock_order(noted, &hiding->now) < 0) {
         const Clock *forgetting = hiding->latest_forgetting;
@@ -56,6 +57,17 @@ static Horizon *horizon_at(const Hiding *hiding, Station *station) {
     return station->horizon = horizon;
 }
 
+static void rely_on(Hiding *hiding, const Station *station) {
+    if (!station->horizon->has_forgotten) note_forgetting(hiding, &station->clock);
+    station->horizon->has_forgotten = true;
+}
+
+const Wanted *rely_on_wanted(Hiding *hiding, const Secret *secret) {
+    Horizon *horizon = horizon_at(hiding, hiding->serving);
+    rely_on(hiding, hiding->serving);
+    return &horizon->wanted[secret->sight_slot - FIRST_SIGHT_SLOT];
+}
+
 static bool is_held(const Secret *secret, const Path *path, const Slots *kept) {
     FOR_EACH (slot, *kept) {
         Value held = path->slots[*slot];
@@ -75,9 +87,7 @@ static void forget(Hiding *hiding, Station *station, Path *path) {
         } else if (!secret->is_number) {
             Horizon *horizon = horizon_at(hiding, station);
             *slot = small_value(reveal_forget(secret->reveal, sight, &horizon->wanted[i]));
-            if (value_small(*slot) == sight || horizon->has_forgotten) continue;
-            horizon->has_forgotten = true;
-            note_forgetting(hiding, &station->clock);
+            if (value_small(*slot) != sight) rely_on(hiding, station);
         }
     }
 }

@@ -25,11 +25,6 @@ typedef struct Question {
     } after;
 } Question;
 
-Secret *secret_for(Value hidden, bool needs_order) {
-    if (as_hidden(hidden)->view >= (needs_order ? UNSORTED : PART)) stop_hiding();
-    return as_hidden(hidden)->secret;
-}
-
 static Value *sight_slot(const Path *path, Value hidden) {
     return &path->slots[as_hidden(hidden)->secret->sight_slot];
 }
@@ -48,6 +43,18 @@ static void count_branches(Hiding *hiding, const Secret *secret, size_t count) {
     if (hiding->branches_left < 0 || reveal_sight_count(secret->reveal) > MAX_STATES) stop_hiding();
 }
 
+static void fork_over_split(Run *run, Path *path, Value hidden, const Split *split) {
+    count_branches(run->hiding, as_hidden(hidden)->secret, split->count);
+    Fork fork;
+    fork_begin(&fork, run, path, split->total, true);
+    for (size_t i = 0; i < split->count; i++) {
+        Path *branch = fork_branch(&fork, split->weights[i]);
+        *sight_slot(branch, hidden) = small_value(split->sights[i]);
+        follow(run, branch);
+    }
+    fork_end(&fork);
+}
+
 // Learns how many dice lie below `face`. True if this path goes on, as a probe does.
 static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
     Hiding *hiding = run->hiding;
@@ -58,16 +65,7 @@ static bool split_at(Run *run, Path *path, Value hidden, int32_t face) {
             reveal_guess(secret->reveal, sight_of(path, hidden), face, &hiding->random));
         return true;
     }
-    const Split *split = reveal_split(secret->reveal, sight_of(path, hidden), face);
-    count_branches(hiding, secret, split->count);
-    Fork fork;
-    fork_begin(&fork, run, path, split->total, true);
-    for (size_t i = 0; i < split->count; i++) {
-        Path *branch = fork_branch(&fork, split->weights[i]);
-        *sight_slot(branch, hidden) = small_value(split->sights[i]);
-        follow(run, branch);
-    }
-    fork_end(&fork);
+    fork_over_split(run, path, hidden, reveal_split(secret->reveal, sight_of(path, hidden), face));
     return false;
 }
 
@@ -99,15 +97,18 @@ static bool must_note(Run *run, const Path *path, Question *question, int64_t nu
     return is_new;
 }
 
+static void note_cuts(Hiding *hiding, Secret *secret, const Cut *cuts, size_t count,
+                      int64_t number) {
+    for (size_t i = 0; i < count; i++)
+        if (cuts[i].face > 0 && cuts[i].face < reveal_face_count(secret->reveal))
+            note_need(hiding, &secret->faces, cuts[i].face, (Moment){number, (int64_t)i, 0});
+}
+
 static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count,
                            Question *question, int64_t number) {
     Secret *secret = secret_for(hidden, false);
     int32_t faces = reveal_face_count(secret->reveal);
-    if (!is_under_way(path) && !secret->is_number && must_note(run, path, question, number))
-        for (size_t i = 0; i < count; i++)
-            if (cuts[i].face > 0 && cuts[i].face < faces)
-                note_need(run->hiding, &secret->faces, cuts[i].face,
-                          (Moment){number, (int64_t)i, 0});
+    bool is_noted = is_under_way(path) || secret->is_number;
 
     size_t step = (size_t)value_small(path->slots[STEP_SLOT]);
     int64_t sum = value_small(path->slots[PARTIAL_SLOT]);
@@ -117,7 +118,14 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
         if (cut.face < faces) {
             Stretch stretch = stretch_at_face(secret->reveal, sight_of(path, hidden), cut.face);
             below = stretch.first_position;
-            if (stretch.first_face < cut.face && below < stretch.end_position) {
+            bool is_known = stretch.first_face == cut.face || below == stretch.end_position;
+            if (!is_noted && cut.face > 0 &&
+                !(is_known && is_vouched_for(run->hiding, &secret->faces, cut.face))) {
+                if (must_note(run, path, question, number))
+                    note_cuts(run->hiding, secret, cuts, count, number);
+                is_noted = true;
+            }
+            if (!is_known) {
                 if (pauses(run, path, hidden, (Moment){number, (int64_t)step, 0},
                            small_value(sum)) ||
                     !split_at(run, path, hidden, cut.face))
@@ -229,12 +237,20 @@ static int64_t times_kept(const Sweep *sweep, int64_t first, int64_t end) {
 }
 
 // One face is peeled off at a time, from the side that the position touches, if it does.
-static int32_t face_to_split_at(Stretch stretch, int32_t position, bool from_top) {
+static bool peel(Run *run, Path *path, Value hidden, Stretch stretch, int32_t position,
+                 bool from_top) {
     bool is_top = position == stretch.end_position - 1,
          is_bottom = position == stretch.first_position;
     if (is_top != is_bottom) from_top = is_top;
     if (is_top && is_bottom) from_top = stretch.first_face == 0;
-    return from_top ? stretch.end_face - 1 : stretch.first_face + 1;
+    if (run->hiding->is_probing)
+        return split_at(run, path, hidden,
+                        from_top ? stretch.end_face - 1 : stretch.first_face + 1);
+    const Secret *secret = as_hidden(hidden)->secret;
+    int32_t enough = wanted_depth(rely_on_wanted(run->hiding, secret), stretch, from_top);
+    fork_over_split(run, path, hidden,
+                    reveal_peel(secret->reveal, sight_of(path, hidden), stretch, from_top, enough));
+    return false;
 }
 
 // Where nothing more will be asked of a stretch, its dice need not be told apart to be added up.
@@ -255,6 +271,7 @@ static bool forks_over_sum(Run *run, Path *path, Value hidden, Stretch stretch, 
     const Dist *sums = reveal_sum(secret->reveal, sight_of(path, hidden), stretch);
     if (!sums) return false;
     note_forgetting(hiding, &question->after.clock);
+    hiding->has_summed = true;
     count_branches(hiding, secret, sums->count);
     int64_t step =
         value_small(path->slots[STEP_SLOT]) + stretch.end_position - stretch.first_position;
@@ -271,8 +288,9 @@ static bool forks_over_sum(Run *run, Path *path, Value hidden, Stretch stretch, 
     return true;
 }
 
-static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep,
-                          Question *question, int64_t number) {
+__attribute__((noinline)) static Value sum_by_sweep(Run *run, Path *path, Value hidden,
+                                                    const Sweep *sweep, Question *question,
+                                                    int64_t number) {
     Secret *secret = secret_for(hidden, false);
     if (!is_under_way(path) && must_note(run, path, question, number))
         for (int32_t step = next_wanted(sweep, 0); step < sweep->size;
@@ -293,8 +311,7 @@ static Value sum_by_sweep(Run *run, Path *path, Value hidden, const Sweep *sweep
                                    stretch.end_position - stretch.first_position;
             if (is_all_kept && forks_over_sum(run, path, hidden, stretch, question, number))
                 return NO_VALUE;
-            if (!split_at(run, path, hidden, face_to_split_at(stretch, position, sweep->from_top)))
-                return NO_VALUE;
+            if (!peel(run, path, hidden, stretch, position, sweep->from_top)) return NO_VALUE;
             continue;
         }
         int32_t first = sweep->from_top ? stretch.first_position : position;
@@ -319,6 +336,12 @@ Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number
         int64_t place = value_small(selector);
         if (place < 1 || place > secret->size) return small_value(0);
         one = (Kept){ascending ? place - 1 : secret->size - place, 1, 1};
+        if (is_vouched_for(run->hiding, &secret->positions, (int32_t)one.first)) {
+            Stretch stretch =
+                stretch_at_position(secret->reveal, sight_of(path, hidden), (int32_t)one.first);
+            if (stretch.end_face - stretch.first_face == 1)
+                return answer(path, small_value(reveal_face(secret->reveal, stretch.first_face)));
+        }
     } else {
         if (!recall_question(secret, selector, false, ascending) && selector.bits)
             secret->last_question->keeps = keeps_of(selector, secret->size, !ascending);

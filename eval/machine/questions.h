@@ -9,7 +9,10 @@
 #include "eval/machine/hidden.h"
 
 // Gives up hiding if the value cannot tell so much: a part tells nothing by itself.
-Secret *secret_for(Value hidden, bool needs_order);
+static inline Secret *secret_for(Value hidden, bool needs_order) {
+    if (as_hidden(hidden)->view >= (needs_order ? UNSORTED : PART)) stop_hiding();
+    return as_hidden(hidden)->secret;
+}
 
 // How many of the dice compare so with `limit`. A hidden number is one die.
 Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "eval/machine/hidden.h"
 #include "eval/machine/loops.h"
 #include "eval/machine/outputs.h"
 
@@ -168,6 +169,7 @@ void serve_stations(Run *run) {
         stations->recent = NULL;
         run->frame = station->frame;
         run->at = station->at;
+        if (run->hiding) begin_service(run->hiding, station);
         // A hidden roll needs its chances whole, and they never outgrow its total.
         run->error += run->hiding ? ledger_align(station->chances)
                                   : ledger_settle(station->chances, run->error > 0);

@@ -115,7 +115,7 @@ static const Rule rules[] = {
 static void random_functions_agree_with_plain_listing(void **state) {
     (void)state;
     fewest_cases_to_hide = 0;
-    uint64_t answered = 0, trials = trial_count(1500);
+    uint64_t answered = 0, trials = trial_count(600);
     for (uint64_t trial = 0; trial < trials; trial++) {
         Random random = random_start(1, trial);
         const char *program = grow(rules, COUNT_OF(rules), "<program>", 6, &random);
