@@ -146,6 +146,11 @@ static Die *sum_of(Operator op, Value a, Value b, Value modifier) {
 
 Value dice_apply(Operator op, Value a, Value b) {
     if (!unless_empty(a).bits || !unless_empty(b).bits) {
+        // A pool that is taken from nothing stays a pool, as one that is added to nothing does.
+        const Die *taken = op == OP_SUBTRACT && value_kind(b) == KIND_DIE ? as_die(b) : NULL;
+        if (taken && taken->form == DIE_POOL && taken->terms.count == 1 && !value_has_modifier(b))
+            return value_dice(small_value(-taken->terms.items->count),
+                              die_of_faces(taken->terms.items->faces, small_value(0)));
         Value result = apply_beside_empty(op, unless_empty(a), unless_empty(b));
         return result.bits ? value_as_die(result) : die_empty();
     }

@@ -3,6 +3,7 @@ python = find_program('python3', required: false, disabler: true)
 
 subdir('unit')
 subdir('reference')
+subdir('fuzz')
 
 # The runners find their files when they run, so a new test needs no line here.
 runs = {

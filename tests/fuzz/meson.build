@@ -1,0 +1,6 @@
+# scripts/fuzz links it. Elsewhere it is only compiled, so that it stays in step.
+if get_option('fuzzer')
+  executable('fuzz', 'fuzz.c', dependencies: report, link_args: '-fsanitize=fuzzer')
+else
+  static_library('fuzz', 'fuzz.c', dependencies: report)
+endif
