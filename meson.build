@@ -65,3 +65,4 @@ alias_target('programs', dice, get_variable('picture_helper', dice))
 
 subdir('packaging')
 subdir('tests')
+subdir('bench')
