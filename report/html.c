@@ -27,8 +27,9 @@ static const char STYLE[] =
     "th, td { padding: .15rem .7rem; text-align: right } td { white-space: nowrap }\n"
     ".words { text-align: left; white-space: normal } tbody tr:hover { background: #f3f5f7 }\n"
     "th { border-bottom: 1px solid #59636e } tfoot { border-top: 1px solid #c8ced6 }\n"
-    ".bar { min-width: 7rem; background: linear-gradient(#bcdcf0 0 0) 0/var(--bar) 80% no-repeat "
-    "}\n"
+    ".bar { position: relative; padding-right: 8rem; min-width: 4rem }\n"
+    "td.bar::after { content: ''; position: absolute; left: calc(100% - 7.5rem); top: 20%;\n"
+    "  height: 60%; width: calc(var(--bar) * 7rem); background: #56b4e9 }\n"
     "pre { background: #f3f5f7; padding: 1rem; overflow-x: auto; border-radius: 6px; tab-size: 4 "
     "}\n"
     "#hint { position: fixed; padding: .2rem .6rem; background: #1f2328; color: #fff;\n"
@@ -61,7 +62,7 @@ static void add_element(Buffer *buffer, const char *tag, const char *attributes,
 }
 
 static const char *cell_attributes(const Column *column, double bar) {
-    if (column->has_bars) return text_format(" class='bar' style='--bar:%.1f%%'", 100 * bar);
+    if (column->has_bars) return text_format(" class='bar' style='--bar:%.3f'", bar);
     return column->is_words ? " class='words'" : "";
 }
 
@@ -69,7 +70,7 @@ static void add_rows(Stream *stream, const Table *table) {
     Buffer *buffer = &stream->buffer;
     buffer_add(buffer, "<div class='table'><table><thead><tr>");
     FOR_EACH (column, table->columns)
-        add_element(buffer, "th", column->is_words ? " class='words'" : "", column->heading);
+        add_element(buffer, "th", cell_attributes(column, 0), column->heading);
     buffer_add(buffer, "</tr></thead><tbody>\n");
     for (size_t row = 0; row < table->rows.count; row++) {
         buffer_add(buffer,

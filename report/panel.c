@@ -36,7 +36,11 @@ static Point chance_point(const Plan *plan, const Output *output, Nat weight, do
 }
 
 static Panel chances_panel(const Plan *plan, PanelKind kind, Outputs outputs) {
-    Panel panel = {.kind = kind, .is_of_chances = true, .x_label = "Outcome", .y_label = "Chance"};
+    Panel panel = {.kind = kind,
+                   .is_of_chances = true,
+                   .view = plan->view,
+                   .x_label = "Outcome",
+                   .y_label = "Chance"};
     if (view_is_cumulative(plan->view))
         panel.y_label = text_format("Chance of %s this", outcome_heading(plan->view));
     if (outputs.count > 1) return panel;

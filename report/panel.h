@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *name;
     LIST(Point) points;
-    double width;          // of an upright bar's place
+    double width;          // the least distance between outcomes, or 0 for a series
     double mean;           // marked if it has a text
     const char *mean_text; // or NULL
 } Trace;
@@ -32,6 +32,7 @@ typedef struct {
     LIST(Trace) traces;
     Texts names; // of the rows of ranks, or the columns of a heat map
     bool is_of_chances;
+    View view;
     Crossings crossings;
     Texts notes;
 } Panel;

@@ -117,7 +117,7 @@ static void draw_bars(const Plot *plot, size_t number) {
     const Trace *trace = &plot->panel->traces.items[number];
     double count = (double)plot->panel->traces.count;
     double room = across(plot, plot->x.low + bar_place(plot->panel)) - plot->box.x;
-    double group = fmin(room > 6 ? room * 0.84 : fmax(room, 1) + 0.4, WIDEST_BAR * count),
+    double group = fmin(room > 9 ? room * 0.84 : fmax(room, 1) + 0.4, WIDEST_BAR * count),
            width = group / count;
     bool has_values = true;
     FOR_EACH (point, trace->points)
@@ -133,6 +133,20 @@ static void draw_bars(const Plot *plot, size_t number) {
         if (has_values)
             canvas_text(plot->canvas, x + width / 2, y - GAP, AT_MIDDLE SOFT SMALL, point->text);
     }
+}
+
+static void add_corner(const Plot *plot, double x, double y) {
+    buffer_format(&plot->canvas->svg, "%.1f,%.1f ", across(plot, x),
+                  up(plot, fmax(y, plot->y.low)));
+}
+
+// A straight line over impossible outcomes would give them a chance, so it runs level there.
+static void bridge_gap(const Plot *plot, const Trace *trace, const Point *from, const Point *to) {
+    if (trace->width == 0 || to->x - from->x < 2 * trace->width) return;
+    View view = plot->panel->view;
+    double level = view == VIEW_AT_LEAST ? to->y : view == VIEW_AT_MOST ? from->y : 0;
+    add_corner(plot, from->x + trace->width, level);
+    add_corner(plot, to->x - trace->width, level);
 }
 
 static void draw_line(const Plot *plot, size_t number) {

@@ -76,15 +76,15 @@ static void describe(Buffer *text, const Panel *panel) {
 
 // For a panel that has no name of its own.
 static const char *stock_title(const Panel *panel) {
-    if (!panel->is_of_chances)
-        return panel->kind == PANEL_RANKS ? "Results compared" : "Series compared";
+    if (!panel->is_of_chances) return "Results compared";
     return "Chances compared";
 }
 
 void svg_add(Buffer *buffer, Panels panels, const char *title, bool has_hints) {
     Canvas canvas = {.top = PAGE_MARGIN - 6, .has_hints = has_hints};
     Buffer description = {0};
-    if (!title && !panels.items->title) title = stock_title(panels.items);
+    FOR_EACH (panel, panels)
+        if (!panel->title && !(title && panels.count == 1)) panel->title = stock_title(panel);
     canvas_paragraph(&canvas, title, TITLE_SIZE, BOLD);
     FOR_EACH (panel, panels) {
         if (panel != panels.items) canvas.top += PANEL_GAP;

@@ -187,7 +187,9 @@ static void tabulate_series(const Tabulator *tabulator, const Section *section) 
     Table table = series_table(tabulator, &series, false);
     if (table_width(&table) > tabulator->columns && series.curves.count < series.places.count) {
         table = series_table(tabulator, &series, true);
-        if (!series.is_plain) table.subtitle = text_format("%ss", series_measure(&series));
+        if (!series.is_plain)
+            table.subtitle =
+                series.is_of_chances ? "chance of each outcome" : "mean of each output";
     }
     const Curve *first = series.curves.items, *last = first + series.curves.count - 1;
     if (series.is_of_chances && !strcmp(first->series, last->series)) table.title = first->series;
