@@ -94,9 +94,9 @@ static Range range_of_values(const Panel *panel) {
             range_include(&range, point->doubt.high);
         }
     }
-    // Bars must start from zero. Lines do too, unless that would flatten them.
-    bool is_far_from_zero =
-        panel->kind == PANEL_LINES && (range.low > range.high / 2 || range.high < range.low / 2);
+    // The scale starts from zero, unless that would flatten the curves of a series.
+    bool is_far_from_zero = panel->kind == PANEL_LINES && !panel->traces.items->mean_text &&
+                            (range.low > range.high / 2 || range.high < range.low / 2);
     if (!is_far_from_zero && range.low <= range.high) range_include(&range, 0);
     return range;
 }
@@ -136,8 +136,7 @@ static void draw_bars(const Plot *plot, size_t number) {
 }
 
 static void add_corner(const Plot *plot, double x, double y) {
-    buffer_format(&plot->canvas->svg, "%.1f,%.1f ", across(plot, x),
-                  up(plot, fmax(y, plot->y.low)));
+    buffer_format(&plot->canvas->svg, "%.1f,%.1f ", across(plot, x), up(plot, y));
 }
 
 // A straight line over impossible outcomes would give them a chance, so it runs level there.
@@ -156,8 +155,10 @@ static void draw_line(const Plot *plot, size_t number) {
         svg,
         "<polyline fill='none' stroke='%s' stroke-width='2' stroke-linejoin='round'%s points='",
         trace_color(number), trace_dashes(number));
-    FOR_EACH (point, trace->points)
-        buffer_format(svg, "%.1f,%.1f ", across(plot, point->x), up(plot, point->y));
+    FOR_EACH (point, trace->points) {
+        if (point != trace->points.items) bridge_gap(plot, trace, point - 1, point);
+        add_corner(plot, point->x, point->y);
+    }
     buffer_add(svg, "'/>\n");
     bool has_dots = trace->points.count == 1 || (trace->points.count <= MOST_DOTS &&
                                                  !*trace_dashes(plot->panel->traces.count - 1));
@@ -172,7 +173,7 @@ static void draw_line(const Plot *plot, size_t number) {
 static void draw_mean(const Plot *plot, size_t number) {
     const Trace *trace = &plot->panel->traces.items[number];
     if (!trace->mean_text || !(trace->mean >= plot->x.low && trace->mean <= plot->x.high)) return;
-    double x = across(plot, trace->mean), y = plot->box.y - 1.5 * GAP;
+    double x = across(plot, trace->mean), y = plot->box.y - 2 * GAP;
     bool is_alone = plot->panel->traces.count == 1,
          is_right = x > plot->box.x + plot->box.width * 0.8;
     const char *color = is_alone ? INK : trace_color(number);
@@ -214,7 +215,7 @@ static bool draw_on_scale(Plot *plot, Range values) {
     if (!range_is_drawable(places)) return false;
     plot->y = axis_over(values, (AxisStyle){MOST_STEPS_UP, .is_percent = panel->is_of_chances,
                                             .ends_on_ticks = true});
-    if (has_means) plot->canvas->top += 2 * GAP;
+    if (has_means) plot->canvas->top += 2.5 * GAP;
     place(plot, label_length(&plot->y), GAP, PLOT_HEIGHT);
     plot->x =
         axis_across(places, (AxisStyle){MOST_STEPS_ACROSS, .is_whole = are_whole}, plot->box.width);
