@@ -65,5 +65,6 @@ int main(int count, char **arguments) {
     cairo_surface_destroy(surface);
     g_object_unref(chart);
     if (fflush(stdout)) give_up("cannot write the picture");
-    return EXIT_SUCCESS;
+    // Fontconfig never frees its caches, which a leak checker would report at an ordinary exit.
+    _Exit(EXIT_SUCCESS);
 }
