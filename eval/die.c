@@ -16,12 +16,18 @@ Value die_empty(void) {
     return object_value(&empty);
 }
 
+uint32_t die_next_serial(void) {
+    static uint32_t serial;
+    return ++serial;
+}
+
 Value die_of_terms(DieForm form, const Term *terms, size_t count, int64_t offset, Value modifier) {
     Die *die = allocate(1, sizeof(Die) + count * sizeof(Term));
     Term *own = (Term *)(die + 1);
     for (size_t i = 0; i < count; i++) own[i] = terms[i];
     *die = (Die){.head = {KIND_DIE, 0},
                  .form = form,
+                 .serial = die_next_serial(),
                  .terms = {own, count},
                  .offset = offset,
                  .modifier = modifier};
@@ -107,7 +113,7 @@ double die_bulk(const Die *die) {
 
 uint64_t die_hash(Value value) {
     const Die *die = (const Die *)value.object;
-    if (die->form == DIE_DEFERRED) return hash_mix(0, (uint64_t)value.bits);
+    if (die->form == DIE_DEFERRED) return hash_mix(0, die->serial);
     uint64_t hash = hash_mix(value_hash(die->modifier), (uint64_t)die->offset);
     FOR_EACH (term, die->terms)
         hash = hash_mix(hash_mix(hash, (uint64_t)term->count), faces_hash(term->faces));

@@ -23,6 +23,7 @@ typedef struct Die Die;
 struct Die {
     Object head;
     DieForm form;
+    uint32_t serial; // tells most dice apart, as an address would, but is the same in every run
     struct {
         const Term *items; // in a pool, all share their labels
         size_t count;
@@ -33,6 +34,8 @@ struct Die {
     Faces total;    // kept once it is known
     Value (*work_out)(const Die *deferred);
 };
+
+uint32_t die_next_serial(void);
 
 static inline bool value_is_deferred(Value value) {
     return value_kind(value) == KIND_DIE && ((const Die *)value.object)->form == DIE_DEFERRED;

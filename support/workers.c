@@ -20,10 +20,11 @@ typedef struct {
 typedef struct {
     const Work *work;
     Copy *copies;
-    size_t worker; // in a copy
+    size_t share; // in a copy
 } Crew;
 
-size_t core_count(void) {
+// The cores that this process may use.
+static size_t core_count(void) {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (size_t)CPU_COUNT(&allowed);
@@ -41,10 +42,11 @@ static void leave_if_orphaned(int signal_number) {
 
 static void run_share(void *context) {
     const Crew *crew = context;
-    crew->work->run(crew->work->context, crew->worker);
+    crew->work->clear(crew->work->context);
+    crew->work->run(crew->work->context, crew->share);
     Buffer parcel = {0};
     crew->work->pack(crew->work->context, &parcel);
-    FILE *pipe = fdopen(crew->copies[crew->worker].pipe, "wb");
+    FILE *pipe = fdopen(crew->copies[crew->share].pipe, "wb");
     if (!pipe || fwrite(parcel.bytes, 1, parcel.length, pipe) != parcel.length || fclose(pipe))
         _exit(1);
 }
@@ -58,14 +60,14 @@ static noreturn void work_as_copy(Crew *crew) {
     _exit(attempt(run_share, crew) ? 1 : 0);
 }
 
-static void start_copy(Crew *crew, size_t worker) {
+static void start_copy(Crew *crew, size_t share) {
     int ends[2];
     if (pipe(ends) != 0) return;
     pid_t process = fork();
     close(ends[process == 0 ? 0 : 1]);
     if (process < 0) close(ends[0]);
-    crew->copies[worker] = (Copy){process > 0 ? process : 0, ends[process == 0 ? 1 : 0]};
-    crew->worker = worker;
+    crew->copies[share] = (Copy){process > 0 ? process : 0, ends[process == 0 ? 1 : 0]};
+    crew->share = share;
     if (process == 0) work_as_copy(crew);
 }
 
@@ -91,26 +93,29 @@ static bool collect(Copy *copy, Buffer *parcel) {
 }
 
 static void lead(void *context) {
-    const Crew *crew = context;
+    Crew *crew = context;
     const Work *work = crew->work;
-    for (size_t worker = 0; worker < work->workers; worker++) {
-        Buffer parcel = {0};
-        if (collect(&crew->copies[worker], &parcel))
-            work->unpack(work->context, parcel.bytes);
-        else
-            work->run(work->context, worker);
+    Buffer *parcels = NEW_ARRAY(Buffer, work->shares);
+    size_t cores = core_count();
+    for (size_t share = 1, started = 1; share < work->shares; share++) {
+        while (started < work->shares && started < share + cores) start_copy(crew, started++);
+        if (collect(&crew->copies[share], &parcels[share])) continue;
+        parcels[share].length = 0;
+        work->run(work->context, share);
     }
+    for (size_t share = 1; share < work->shares; share++)
+        if (parcels[share].length) work->unpack(work->context, parcels[share].bytes);
 }
 
 void share_work(const Work *work) {
-    Crew crew = {.work = work, .copies = NEW_ARRAY(Copy, work->workers)};
+    work->run(work->context, 0);
+    Crew crew = {.work = work, .copies = NEW_ARRAY(Copy, work->shares)};
     parent = getpid();
-    for (size_t worker = 1; worker < work->workers; worker++) start_copy(&crew, worker);
     Diagnostic *failure = attempt(lead, &crew);
-    for (size_t worker = 1; worker < work->workers; worker++) {
-        if (!crew.copies[worker].process) continue;
-        kill(crew.copies[worker].process, SIGKILL);
-        reap(&crew.copies[worker]);
+    for (size_t share = 1; share < work->shares; share++) {
+        if (!crew.copies[share].process) continue;
+        kill(crew.copies[share].process, SIGKILL);
+        reap(&crew.copies[share]);
     }
     if (failure) fail_with(failure);
 }

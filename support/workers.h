@@ -6,17 +6,16 @@
 
 typedef struct {
     void *context;
-    size_t workers;
-    void (*run)(void *context, size_t worker);
-    void (*pack)(void *context, Buffer *parcel);       // in a copy of the process, after its share
-    void (*unpack)(void *context, const char *parcel); // here
+    size_t shares;
+    void (*run)(void *context, size_t share);
+    void (*clear)(void *context);                      // in a copy of the process, before its share
+    void (*pack)(void *context, Buffer *parcel);       // and after it
+    void (*unpack)(void *context, const char *parcel); // here, once all are done
 } Work;
 
-// The cores that this process may use.
-size_t core_count(void);
-
-// Runs worker 0 here and the others in copies of the process. The share of a copy that cannot
-// start or fails is run here instead, so that its failure is raised here.
+// Runs share 0 here, and then each other in a copy of the process, one on each core at a time. All
+// copies start from the same state, so the number of cores changes nothing. If one cannot start or
+// fails, its share is run here instead, so that its failure is raised here.
 void share_work(const Work *work);
 
 #endif

@@ -38,6 +38,7 @@ Instruction *emit(Compiler *compiler, int opcode, Slot to, Slot a, const Expr *e
                        .statement = compiler->statement,
                        .loop = compiler->loop,
                        .region = compiler->region,
+                       .is_remembered = compiler->is_remembered,
                        .adds_to = opcode <= OP_SUBTRACT ? compiler->adds_to : NO_SLOT};
     if (compiler->statement) origin->span = expr ? expr->span : compiler->statement->span;
     Function *function = compiler->function;

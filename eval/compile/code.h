@@ -71,6 +71,7 @@ typedef struct {
     const Statement *statement;
     const Loop *loop;      // the innermost around it
     const Loop *region;    // the outermost `while` around it, unless it is on the way out
+    bool is_remembered;    // part of an expression that is worked out only once
     Slot adds_to;          // the variable V, if it is part of `V: V + ...`
     const Value *exact;    // for each operand, the exact reading of a quotient of literals; or NULL
     const Slots *live;     // see `live_slots`

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "eval/dice_arithmetic.h"
+#include "eval/dist/policy.h"
 #include "eval/machine/calls.h"
 #include "eval/machine/forks.h"
 #include "eval/machine/outputs.h"
@@ -20,7 +21,8 @@ typedef struct {
     CallKey call; // ...or a call, if it has a function
     double size;  // how many operations a draw takes
     Value exact;
-    bool is_found_empty;
+    uint64_t draws;
+    bool is_drawn_exactly; // from `exact`
 } Recipe;
 
 void start_drawing(Machine *machine) {
@@ -53,7 +55,10 @@ static Value work_out(const Die *deferred) {
 
 static Recipe *recipe_new(Machine *machine) {
     Recipe *recipe = NEW(Recipe);
-    recipe->die = (Die){.head = {KIND_DIE, 0}, .form = DIE_DEFERRED, .work_out = work_out};
+    recipe->die = (Die){.head = {KIND_DIE, 0},
+                        .form = DIE_DEFERRED,
+                        .serial = die_next_serial(),
+                        .work_out = work_out};
     recipe->machine = machine;
     recipe->size = 1;
     return recipe;
@@ -72,7 +77,10 @@ Value defer_operation(Machine *machine, const Instruction *instruction, Value a,
                          opcode == DO_TIMES || (opcode == DO_AT && value_kind(a) == KIND_DIE);
     double size = 1 + size_of(a) + size_of(b);
     bool is_empty = (value_is_empty_die(a) || value_is_empty_die(b)) && size == 1;
-    if (makes_a_pool || rolls_nothing || is_empty || size > LARGEST_RECIPE) return NO_VALUE;
+    bool is_cheap = instruction->origin->is_remembered && !machine->drawing->shows_dice &&
+                    !policy.plain && !is_costly(a) && !is_costly(b);
+    if (makes_a_pool || rolls_nothing || is_empty || is_cheap || size > LARGEST_RECIPE)
+        return NO_VALUE;
     Recipe *recipe = recipe_new(machine);
     recipe->instruction = instruction;
     recipe->a = a;
@@ -253,25 +261,44 @@ static Value try_call(Machine *machine, const CallKey *call) {
     return run.result.bits ? draw(machine, run.result) : NO_VALUE;
 }
 
+static void work_out_within_limit(void *recipe) {
+    as_die(object_value(recipe));
+}
+
+// A call that is drawn from often is better worked out once, if that turns out to be little work.
+static void try_to_work_out(Recipe *recipe) {
+    enum { LITTLE_WORK = 20000 };
+    for (size_t i = 0; i < recipe->call.count; i++)
+        if (is_costly(recipe->call.inputs[i])) return;
+    Machine *exactly = recipe->machine->drawing->exactly;
+    size_t levels = exactly->levels_in_use;
+    exactly->work_limit = exactly->work + LITTLE_WORK;
+    Diagnostic *failure = attempt(work_out_within_limit, recipe);
+    exactly->work_limit = 0;
+    exactly->levels_in_use = levels;
+    // An error is left for a run to meet, which can say where it happened.
+    if (failure && failure != &too_much_work && failure->severity != SEVERITY_ERROR)
+        fail_with(failure);
+    recipe->is_drawn_exactly = !failure;
+}
+
 // Trying again is how `given` rescales. A call that keeps failing may be the empty die, and only
 // the exact answer can tell.
 static Value draw_call(Machine *machine, Recipe *recipe) {
     enum { MOST_TRIES = 10000 };
-    if (recipe->is_found_empty) return NO_VALUE;
+    enum { DRAWS_BEFORE_TRIAL = 100 };
     Drawing *drawing = machine->drawing;
-    Random before = drawing->random;
+    if (++recipe->draws == DRAWS_BEFORE_TRIAL && !drawing->shows_dice && !policy.plain)
+        try_to_work_out(recipe);
+    if (recipe->is_drawn_exactly) return draw_total(drawing, as_die(recipe->exact));
     size_t falls = drawing->throw.falls.count;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         Value outcome = try_call(machine, &recipe->call);
         if (outcome.bits) return outcome;
         drawing->throw.falls.count = falls;
     }
-    const Die *exact = as_die(object_value(recipe));
-    if (!die_is_empty(exact)) return draw_total(drawing, exact);
-    // The same seed must give the same runs whether or not this was known beforehand.
-    drawing->random = before;
-    recipe->is_found_empty = true;
-    return NO_VALUE;
+    recipe->is_drawn_exactly = true;
+    return draw_total(drawing, as_die(object_value(recipe)));
 }
 
 // The dice of `COUNTdEACH`, or NULL if either is empty.

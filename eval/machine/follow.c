@@ -39,10 +39,19 @@ static noreturn void fail_to_loop_over(Value value) {
     fail_with(problem);
 }
 
+static void require_little_work(const Machine *machine, const Path *path) {
+    const Instruction *at = path->at;
+    bool is_much = machine->work > machine->work_limit ||
+                   (at->b != NO_SLOT && is_costly(path_slots(path)[at->b]));
+    for (int32_t i = 0; i < at->count; i++) is_much |= is_costly(path_slots(path)[at->a + i]);
+    if (is_much) fail_with(&too_much_work);
+}
+
 // False once the path has ended, forked or gone to wait.
 static bool take_step(Run *run, Path *path, Laps *laps) {
     const Instruction *instruction = run->at = path->at;
     run->frame = path->frame;
+    if (run->machine->work_limit) require_little_work(run->machine, path);
     if (run->hiding) {
         Progress progress = look_at_hidden(run, path);
         if (progress != NOTHING_HIDDEN) return progress == GOES_ON;
@@ -201,7 +210,8 @@ void follow(Run *run, Path *path) {
             run->at = at;
             run->frame = path->frame;
             limits_attend();
-        } else if (at->opcode == DO_RESULT && value_is_small(slots[at->a])) {
+        } else if (at->opcode == DO_RESULT && value_is_small(slots[at->a]) &&
+                   !run->machine->work_limit) {
             if (!give_result(run, path, slots[at->a])) return;
         } else if (!take_step(run, path, &laps)) {
             return;

@@ -48,6 +48,21 @@ Level *level_new(Machine *machine) {
     return level;
 }
 
+Diagnostic too_much_work = {.severity = SEVERITY_INTERRUPT};
+
+bool is_costly(Value value) {
+    enum { LARGEST_CHEAP_BULK = 500 };
+    if (value_kind(value) == KIND_DIE)
+        return value_is_deferred(value) || die_bulk(as_die(value)) > LARGEST_CHEAP_BULK;
+    if (value_kind(value) == KIND_SEQUENCE) {
+        FOR_EACH (item, *as_sequence(value))
+            if (is_costly(*item)) return true;
+    }
+    for (size_t i = 0; value_holds_dice(value) && i < as_record(value)->shape->count; i++)
+        if (is_costly(as_record(value)->fields[i])) return true;
+    return false;
+}
+
 const Settings *settings_for(const Machine *machine, const Function *function) {
     static const Settings defaults = DEFAULT_SETTINGS;
     return function->is_library ? &defaults : &machine->settings;

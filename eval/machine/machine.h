@@ -44,8 +44,9 @@ typedef struct Machine {
     size_t levels_in_use;
     uintptr_t stack_floor;
 
-    uint64_t work;   // a rough count of steps, to tell what is worth remembering
-    uint64_t prints; // how many there have been
+    uint64_t work;       // a rough count of steps, to tell what is worth remembering
+    uint64_t work_limit; // if not 0, it gives up past this, or at a large die
+    uint64_t prints;     // how many there have been
     bool is_quiet;
     bool wants_longer_tail; // it failed, perhaps only because an endless loop was cut too soon
     int64_t deepest;        // the greatest depth of call asked for within the present call
@@ -107,15 +108,18 @@ void machine_locate(Diagnostic *diagnostic, void *machine);
 // Fails if calls or recipes are nested too deeply for the stack.
 void require_stack(const Machine *machine);
 
+extern Diagnostic too_much_work;
+
+// Whether it is, or holds, a die that is deferred or too large for a machine with a work limit.
+bool is_costly(Value value);
+
 Level *level_new(Machine *machine);
 
 // Levels are released in reverse order.
 static inline Level *level_take(Machine *machine, size_t slots) {
     if (machine->levels_in_use == machine->levels.count) level_new(machine);
     Level *level = machine->levels.items[machine->levels_in_use++];
-    if (level->room < slots) {
-        level->slots = NEW_ARRAY(Value, 2 * slots);
-        level->room = 2 * slots;
+    if (level->room <= slots) { level->slots = NEW_ARRAY(Value, 2 * slots + 1); level->room = 2 * slots + 1;
     }
     return level;
 }

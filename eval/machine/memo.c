@@ -104,10 +104,13 @@ void memo_keep(Machine *machine, const CallKey *key, Value result, uint64_t work
     key->function->results_kept++;
 }
 
+static uint64_t operand_hash(Value value) {
+    return value_kind(value) == KIND_DIE ? ((const Die *)value.object)->serial : value_hash(value);
+}
+
 static Operation *operation_for(Memo *memo, int opcode, Value a, Value b) {
     uint64_t hash = (uint64_t)opcode;
-    hash = hash_mix(hash, value_kind(a) == KIND_DIE ? (uint64_t)a.bits : value_hash(a));
-    hash = hash_mix(hash, value_kind(b) == KIND_DIE ? (uint64_t)b.bits : value_hash(b));
+    hash = hash_mix(hash_mix(hash, operand_hash(a)), operand_hash(b));
     return &memo->operations[(hash >> 16) % RECENT_OPERATIONS];
 }
 

@@ -73,7 +73,7 @@ typedef struct {
     Survey survey;
     const Instruction *refusal;
     uint64_t batches;
-    size_t workers;
+
 } Poll;
 
 static const World *draw_world(Machine *machine, const Worlds *worlds) {
@@ -124,19 +124,21 @@ static void roll_program(Poll *poll) {
     }
 }
 
-// Each batch has a stream of its own, so the counts do not depend on who runs it.
-static void run_batches(void *context, size_t worker) {
+// Each batch has a stream of its own, so the counts do not depend on how many run at once.
+static void run_batch(void *context, size_t batch) {
     Poll *poll = context;
     const RunOptions *options = poll->machine->options;
-    poll->machine->is_quiet |= worker > 0;
-    for (uint64_t batch = worker; batch < poll->batches; batch += poll->workers) {
-        uint64_t runs = options->runs / poll->batches + (batch < options->runs % poll->batches);
-        poll->machine->drawing->random = random_start(options->seed, batch);
-        if (poll->start->each.count == 1)
-            run_copies(poll, runs);
-        else
-            while (runs--) run_copies(poll, 1);
-    }
+    uint64_t runs = options->runs / poll->batches + (batch < options->runs % poll->batches);
+    poll->machine->drawing->random = random_start(options->seed, batch);
+    if (poll->start->each.count == 1)
+        run_copies(poll, runs);
+    else
+        while (runs--) run_copies(poll, 1);
+}
+
+static void clear_counts(void *context) {
+    FOR_EACH (count, ((Poll *)context)->survey.counts)
+        FOR_EACH (times, count->counts) *times = 0;
 }
 
 static Value address_of(const Poll *poll, const Instruction *instruction) {
@@ -196,12 +198,12 @@ static Output estimate(const Count *count, size_t number) {
 }
 
 static void simulate_program(Poll *poll) {
-    enum { SMALLEST_BATCH = 2000, MOST_BATCHES = 64 };
+    enum { SMALLEST_BATCH = 2000, MOST_BATCHES = 32 };
     Results *results = poll->machine->results;
     poll->batches = poll->machine->options->runs / SMALLEST_BATCH + 1;
     if (poll->batches > MOST_BATCHES) poll->batches = MOST_BATCHES;
-    poll->workers = core_count() < poll->batches ? core_count() : poll->batches;
-    share_work(&(Work){poll, poll->workers, run_batches, pack_counts, unpack_counts});
+
+    share_work(&(Work){poll, poll->batches, run_batch, clear_counts, pack_counts, unpack_counts});
     if (!poll->survey.is_complete)
         fail_at(poll->refusal->origin->span,
                 "no run got past this, so there is nothing to estimate from");

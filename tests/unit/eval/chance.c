@@ -78,7 +78,9 @@ static void random_programs_agree_three_ways(void **state) {
         Random random = random_start(2, trial);
         const char *program = grow(rules, COUNT_OF(rules), "<program>", 6, &random);
         RunOptions ways[] = {
-            {0}, {.plain = true}, {.mode = MODE_SIMULATE, .runs = 4000, .seed = trial}};
+            {0},
+            {.plain = true},
+            {.mode = MODE_SIMULATE, .runs = 4000, .seed = trial, .plain = trial % 2}};
         Ran runs[COUNT_OF(ways)];
         for (size_t way = 0; way < COUNT_OF(ways); way++) {
             runs[way] = run_alone(program, ways[way]);
