@@ -30,6 +30,7 @@ static bool is_known_word(const Failed *failed, const char *word) {
 // Whether the tokens read to their end once the word at `token` is another.
 static bool reads_with(const Failed *failed, const Token *token, Symbol word) {
     const Token *after = word_at(token).end;
+    if (after > failed->limit) return false;
     size_t head = (size_t)(token - failed->first) + 1, tail = (size_t)(failed->limit - after);
     // A copy with its neighbours, and ends beyond those.
     Token *copy = NEW_ARRAY(Token, head + tail + 4) + 1;
