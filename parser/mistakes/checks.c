@@ -112,8 +112,33 @@ static void check_exploded_number(const Rewrite *call, const Token *number) {
     fail_with(diagnostic);
 }
 
+static bool keeps_dice(const Rewrite *call) {
+    static const char *const starts[] = {"_ keep highest", "_ keep lowest",  "_ drop highest",
+                                         "_ drop lowest",  "highest _ of _", "lowest _ of _"};
+    for (size_t i = 0; call->kind != REWRITE_REPEAT && i < COUNT_OF(starts); i++)
+        if (strncmp(call->name, starts[i], strlen(starts[i])) == 0) return true;
+    return false;
+}
+
+// Other rollers let `5d8dl1dh1` drop two dice. Here the first step already gives one total.
+static void check_kept_total(const Rewrite *call) {
+    if (call->kind != REWRITE_SPELLING && !keeps_dice(call)) return;
+    const Argument *pool = call->arguments;
+    while (call->name[0] == '_' && pool->previous) pool = pool->previous;
+    const Rewrite *kept = sole_call(&pool->phrase);
+    if (!kept || !keeps_dice(kept)) return;
+    Diagnostic *diagnostic = mistake(span_between(kept->first, kept->end),
+                                     "this is one total, and no longer a pool of dice");
+    diagnostic_help(diagnostic, "keep or drop last; to do both, pick by position from the highest",
+                    "{2..4}@5d8");
+    suggest_around(diagnostic, "to treat the total as one die, put it in brackets",
+                   diagnostic->span, "(", ")");
+    fail_with(diagnostic);
+}
+
 void check_call(const Rewrite *call) {
     if (call->doubt.kind) fail_with(explain_doubt(call));
+    check_kept_total(call);
     if (call->kind != REWRITE_CALL) return;
     for (const Argument *argument = call->arguments; argument; argument = argument->previous) {
         const Token *value = argument->phrase.first;
