@@ -227,7 +227,10 @@ static Value merge(const Call *call) {
 }
 
 static Value stop_with_error(const Call *call) {
-    fail("%s", text_argument(call, 0));
+    Buffer message = {0};
+    FOR_EACH (part, *as_sequence(sequence_join(call->arguments, 1)))
+        buffer_format(&message, "%s%s", message.length ? " " : "", value_text(*part));
+    fail("%s", buffer_text(&message));
 }
 
 #define STATISTIC(name) .run = name, .is_statistic = true
@@ -292,7 +295,8 @@ static const Builtin builtins[] = {
     {"merge RECORD with CHANGES", merge,
      .summary = "A record with the fields of both. The second wins.",
      .example = "merge (ac: 17, hp: 12) with (hp: 5)", .result = "(ac: 17, hp: 5)"},
-    {"error MESSAGE", stop_with_error, .summary = "Stops the script with this message.",
+    {"error MESSAGE", stop_with_error,
+     .summary = "Stops the script with this message. A long one can be a sequence of texts.",
      .example = "if 1 > 2 { X: error \"impossible\" }; 1", .result = "1"},
 };
 

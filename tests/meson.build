@@ -3,14 +3,15 @@ python = find_program('python3', required: false, disabler: true)
 
 subdir('unit')
 subdir('formats')
-subdir('reference')
 subdir('fuzz')
+subdir('library')
 
 # The runners find their files when they run, so a new test needs no line here.
 runs = {
   'language': files('runners/scripts.py'),
   'docs': files('runners/docs.py'),
   'cli': [files('runners/suite.py'), meson.current_source_dir() / 'cli'],
+  'library': [files('runners/suite.py'), meson.current_source_dir() / 'library'],
 }
 foreach name, arguments : runs
   test(
