@@ -228,7 +228,8 @@ static Value merge(const Call *call) {
 
 static Value stop_with_error(const Call *call) {
     Buffer message = {0};
-    FOR_EACH (part, *as_sequence(sequence_join(call->arguments, 1)))
+    const Sequence *parts = as_sequence(sequence_join(call->arguments, 1));
+    FOR_EACH (part, *parts)
         buffer_format(&message, "%s%s", message.length ? " " : "", value_text(*part));
     fail("%s", buffer_text(&message));
 }
