@@ -17,14 +17,17 @@ typedef struct {
     const Signature *signature;
     const Builtin *builtin;
     bool is_anydice;
-    Span comment, text; // in the library
-    const char *example;
+    bool is_helper;
+    Span text; // in the library
     Function *function;
 } Entry;
 
 static LIST(Entry) entries;
 static Index numbers;
-static enum { READ_NOTHING, READ_ANYDICE, READ_BUILTINS, READ_ALL } progress;
+static LIST(Span) helpers; // most programs never need their names
+static enum { READ_NOTHING, READ_ANYDICE, READ_BUILTINS, READ_PUBLIC, READ_ALL } progress;
+
+static const char opening[] = "function: ", indented[] = "//   ";
 
 static void add_entry(Entry entry) {
     Probe probe = index_probe(&numbers, (uintptr_t)entry.signature->name);
@@ -50,18 +53,27 @@ static Span span_of(const Source *file, const char *start, const char *end) {
     return (Span){file, (uint32_t)(start - file->text), (uint32_t)(end - file->text)};
 }
 
+static bool is_example(const char *line) {
+    return strncmp(line, indented, strlen(indented)) == 0;
+}
+
+static void read_function(Span text, bool is_helper) {
+    const char *form = text.source->text + text.start + strlen(opening);
+    add_entry((Entry){.signature = signature_read(form, (size_t)(strchr(form, '{') - 1 - form)),
+                      .is_helper = is_helper,
+                      .text = text});
+}
+
 static void read_library_file(const Source *file) {
-    static const char opening[] = "\nfunction: ", indented[] = "//   ";
-    for (const char *found = strstr(file->text, opening), *next = NULL; found; found = next) {
-        const char *start = found + 1, *form = found + strlen(opening), *comment = start;
-        next = strstr(form, opening);
-        Entry entry = {.signature = signature_read(form, (size_t)(strchr(form, '{') - 1 - form))};
-        for (const char *line; comment > file->text && *(line = line_before(file, comment)) == '/';
-             comment = line)
-            if (strncmp(line, indented, strlen(indented)) == 0) entry.example = line;
-        entry.comment = span_of(file, comment, start);
-        entry.text = span_of(file, start, next ? next : file->text + file->length);
-        add_entry(entry);
+    const char *marker = text_format("\n%s", opening);
+    for (const char *found = strstr(file->text, marker), *next = NULL; found; found = next) {
+        const char *start = found + 1;
+        next = strstr(start, marker);
+        Span text = span_of(file, start, next ? next : file->text + file->length);
+        if (is_example(line_before(file, start)))
+            read_function(text, false);
+        else
+            PUSH(helpers, text);
     }
 }
 
@@ -70,6 +82,8 @@ static void read_more(void) {
     if (progress == READ_ANYDICE) read_builtins(&core_builtins);
     for (size_t i = 0; progress == READ_BUILTINS && i < library_file_count; i++)
         read_library_file(&library_files[i]);
+    for (size_t i = 0; progress == READ_PUBLIC && i < helpers.count; i++)
+        read_function(helpers.items[i], true);
     progress++;
 }
 
@@ -83,15 +97,11 @@ static Entry *find_entry(Symbol name, unsigned how_far) {
     }
 }
 
-static bool is_helper(const Entry *entry) {
-    return !entry->builtin && !entry->example;
-}
-
 static const Signatures *list_signatures(Signatures *signatures, bool with_helpers) {
-    while (progress < READ_ALL) read_more();
+    while (progress < (with_helpers ? READ_ALL : READ_PUBLIC)) read_more();
     if (signatures->count) return signatures;
     FOR_EACH (entry, entries)
-        if (with_helpers || !is_helper(entry)) PUSH(*signatures, entry->signature);
+        if (with_helpers || !entry->is_helper) PUSH(*signatures, entry->signature);
     return signatures;
 }
 
@@ -125,7 +135,7 @@ Function *builtin_function(Symbol name) {
 
 Function *standard_function(Symbol name, bool with_helpers) {
     Entry *entry = find_entry(name, READ_ALL);
-    return entry && (with_helpers || !is_helper(entry)) ? function_of(entry) : NULL;
+    return entry && (with_helpers || !entry->is_helper) ? function_of(entry) : NULL;
 }
 
 // The words of comment lines, joined by `separator`.
@@ -145,10 +155,16 @@ static Description describe(const Entry *entry) {
         return (Description){entry->signature, "built-in", builtin->summary, builtin->example,
                              builtin->result};
     const Source *file = entry->text.source;
-    const char *example = comment_text(entry->example, file->text + entry->comment.end, '\n');
+    const char *end = file->text + entry->text.start, *first_example = end;
+    while (is_example(line_before(file, first_example)))
+        first_example = line_before(file, first_example);
+    const char *summary = first_example;
+    while (summary > file->text && *line_before(file, summary) == '/')
+        summary = line_before(file, summary);
+    const char *example = comment_text(first_example, end, '\n');
     const char *arrow = strstr(example, "=> ");
     return (Description){entry->signature, text_copy(file->name, strcspn(file->name, ".")),
-                         comment_text(file->text + entry->comment.start, entry->example, ' '),
+                         comment_text(summary, first_example, ' '),
                          text_copy(example, (size_t)(arrow - 1 - example)), arrow + strlen("=> ")};
 }
 
@@ -157,6 +173,6 @@ const Descriptions *catalog_descriptions(void) {
     while (progress < READ_ALL) read_more();
     if (descriptions.count) return &descriptions;
     FOR_EACH (entry, entries)
-        if (!is_helper(entry)) PUSH(descriptions, describe(entry));
+        if (!entry->is_helper) PUSH(descriptions, describe(entry));
     return &descriptions;
 }
