@@ -33,7 +33,7 @@ static Arena searched, plain;
 static bool is_collecting;
 
 // For finding pointers that the collector cannot see: it collects every so many allocations.
-static unsigned long collection_period, allocations;
+static unsigned long collection_period, allocations_left;
 
 // Fresh memory costs a tenth as much in huge pages, and a run of a few milliseconds can spend half
 // its time on fresh memory.
@@ -130,6 +130,13 @@ static void *checked(void *block) {
     return block;
 }
 
+// The period stretches as more is alive, or a large run would take the square of its time.
+static void collect_early(void) {
+    enum { LIVE_BYTES_PER_ALLOCATION = 256 };
+    GC_gcollect();
+    allocations_left = collection_period + GC_get_memory_use() / LIVE_BYTES_PER_ALLOCATION;
+}
+
 static void *take(Arena *arena, size_t bytes) {
     if (!is_collecting) {
         size_t stride = (bytes + sizeof(size_t) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -141,7 +148,7 @@ static void *take(Arena *arena, size_t bytes) {
         }
         memory_collect_from_now();
     }
-    if (collection_period && ++allocations % collection_period == 0) GC_gcollect();
+    if (collection_period && allocations_left-- == 0) collect_early();
     return checked(arena == &plain ? GC_MALLOC_ATOMIC(bytes) : GC_MALLOC(bytes));
 }
 

@@ -25,10 +25,15 @@ foreach name, arguments : runs
   )
 endforeach
 
+# Only this run repeats each script under --plain, which is slow.
 add_test_setup('optimised')
 
 # Collecting often shows up any pointer that the collector cannot see.
-add_test_setup('collecting', env: {'DICE_COLLECT_EVERY': '1009'}, timeout_multiplier: 10)
+add_test_setup(
+  'collecting',
+  env: {'DICE_COLLECT_EVERY': '1009', 'SKIP_PLAIN': '1'},
+  timeout_multiplier: 10,
+)
 
 # The collector searches the real stack, so ASan must keep variables on it. A finding exits with a
 # status that no test expects.
@@ -37,6 +42,7 @@ add_test_setup(
   env: {
     'ASAN_OPTIONS': 'detect_stack_use_after_return=0:allocator_may_return_null=1:exitcode=99',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99',
+    'SKIP_PLAIN': '1',
   },
   timeout_multiplier: 10,
 )

@@ -9,7 +9,8 @@
     // not plain: REASON    would take too long under --plain
 
 A script that succeeds is run again with --plain, and must print the same and give the same
-outputs. One that expects nothing must succeed and leave standard error empty.
+outputs, unless SKIP_PLAIN is set. One that expects nothing must succeed and leave standard error
+empty.
 
 Usage: scripts.py [FILE or FOLDER]...   (by default, tests/language and examples)
 """
@@ -17,6 +18,7 @@ Usage: scripts.py [FILE or FOLDER]...   (by default, tests/language and examples
 import difflib
 import json
 import math
+import os
 import re
 import shlex
 import sys
@@ -74,7 +76,7 @@ def check_script(path):
     printed = [line.strip() for line in done.stdout.splitlines()]
     if comments(text, "expect"):
         require_lines(comments(text, "expect"), printed)
-    if status != 0 or comments(text, "not plain"):
+    if status != 0 or comments(text, "not plain") or os.environ.get("SKIP_PLAIN"):
         return
     plain, plain_outputs = outcome_of(path, [*options, "--plain"])
     require(plain.returncode == 0, f"status {plain.returncode} under --plain\n{plain.stderr}")
