@@ -10,7 +10,7 @@
 enum {
     PROBES = 6,
     MOST_PASSES = 12,
-    CASES_PER_BRANCH = 8, // so that a failed try adds little to plain listing
+    CASES_PER_BRANCH = 24, // so that a failed try adds little to plain listing
     FREE_BRANCHES = 100,
     MOST_HIDDEN_FACES = 1 << 22,
 };

@@ -46,6 +46,7 @@ typedef struct Secret {
     LIST(Hidden) parts;
     Needs faces, positions;
     unsigned exposures; // how often a probe needed all of it
+    bool never_merges;  // a number whose paths go straight on, since waiting did no good
     bool is_joined;     // to others, in the last pass
     struct Question *last_question;
 } Secret;
@@ -118,6 +119,6 @@ const Wanted *rely_on_wanted(Hiding *hiding, const Secret *secret);
 void note_forgetting(Hiding *hiding, const Clock *clock);
 
 // Forgets what it can and waits at a station, unless the path has just done so.
-bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret);
+bool waits_to_reveal(Run *run, Path *path, Moment moment, Secret *secret);
 
 #endif

@@ -119,7 +119,9 @@ Level *level_new(Machine *machine);
 static inline Level *level_take(Machine *machine, size_t slots) {
     if (machine->levels_in_use == machine->levels.count) level_new(machine);
     Level *level = machine->levels.items[machine->levels_in_use++];
-    if (level->room <= slots) { level->slots = NEW_ARRAY(Value, 2 * slots + 1); level->room = 2 * slots + 1;
+    if (level->room <= slots) {
+        level->slots = NEW_ARRAY(Value, 2 * slots + 1);
+        level->room = 2 * slots + 1;
     }
     return level;
 }

@@ -94,22 +94,25 @@ static void forget(Hiding *hiding, Station *station, Path *path) {
 
 // Whether so many paths have come, and so few have merged, that the rest had better go straight on.
 static bool is_futile(const Hiding *hiding, const Station *station) {
-    enum { TRIAL = 256, SHARE_OF_CASES = 64 };
+    enum { TRIAL = 256, SHARE_OF_CASES = 512 };
     size_t states = station->states.starts.count;
     return states > TRIAL && states * 8 > station->arrivals * 7 &&
            (states > MAX_STATES / 10 || (double)states > hiding->cases / SHARE_OF_CASES);
 }
 
-bool waits_to_reveal(Run *run, Path *path, Moment moment, const Secret *secret) {
+bool waits_to_reveal(Run *run, Path *path, Moment moment, Secret *secret) {
     Hiding *hiding = run->hiding;
     bool has_waited = path->has_waited;
     path->has_waited = false;
-    if (has_waited || hiding->is_probing || !run->has_forked) return false;
+    if (has_waited || hiding->is_probing || secret->never_merges) return false;
     clock_read(&hiding->now, path, false);
     set_moment(&hiding->now, moment);
     Station *station = station_for(run, path, &hiding->now);
-    if (secret->is_number && is_futile(hiding, station)) return false;
+    secret->never_merges = secret->is_number && is_futile(hiding, station);
     forget(hiding, station, path);
+    size_t states = station->states.starts.count;
     station_admit(station, path);
+    // A branch that merges costs less than one that goes on, and shows that hiding is of use.
+    if (!secret->is_number && station->states.starts.count == states) hiding->branches_left += 0.75;
     return true;
 }
