@@ -126,9 +126,30 @@ static Value decode(void *context, Value coded) {
     return lattice->shape ? record_value(lattice->shape, fields) : fields[0];
 }
 
+// The true ends of a total whose tails were left out get labels of their own, either side of the
+// rest.
+static void restore_ends(Lattice *lattice, const Dist *coded, Faces *sum) {
+    Value *labels = NEW_ARRAY(Value, coded->count + 2);
+    for (size_t i = 0; i < coded->count; i++) labels[i + 1] = faces_outcome(*sum, i);
+    int64_t last = (int64_t)coded->count + 1;
+    labels[0] =
+        coded->least.is_known ? decode(lattice, small_value(coded->least.outcome)) : labels[1];
+    labels[last] =
+        coded->most.is_known ? decode(lattice, small_value(coded->most.outcome)) : labels[last - 1];
+    Dist *ranked = NEW(Dist);
+    *ranked = *coded;
+    ranked->outcomes = NULL;
+    ranked->first = 1;
+    ranked->least.outcome = 0;
+    ranked->most.outcome = last;
+    *sum = (Faces){ranked, labels, sum->are_fractions};
+}
+
 static bool decode_all(Lattice *lattice, const Dist *coded, Faces *sum) {
-    if (coded) *sum = faces_map(faces_of_dist(coded), decode, lattice);
-    return coded != NULL;
+    if (!coded) return false;
+    *sum = faces_map(faces_of_dist(coded), decode, lattice);
+    if (coded->is_partial && sum->labels) restore_ends(lattice, coded, sum);
+    return true;
 }
 
 bool sum_on_lattice(const Term *terms, size_t count, Faces *sum) {

@@ -131,7 +131,7 @@ struct Function {
     LIST(Local) locals;
     Index local_numbers;
     Slots outer; // the locals that may be read before they are set
-    bool has_chance, has_print, adds, takes_fractions;
+    bool has_chance, has_while, has_print, adds, takes_fractions;
 
     uint64_t *liveness; // a row of bits for each instruction, once it is analysed
     bool is_analysed;

@@ -193,6 +193,7 @@ static void compile_statement(Compiler *compiler, const Statement *statement) {
     StatementKind kind = statement->kind;
     function->has_chance |= kind == STATEMENT_WHILE || kind == STATEMENT_ROLL ||
                             kind == STATEMENT_ROLL_EACH || kind == STATEMENT_GIVEN;
+    function->has_while |= kind == STATEMENT_WHILE;
     function->has_print |= kind == STATEMENT_PRINT;
     switch (kind) {
     case STATEMENT_ASSIGN: compile_assignment(compiler, statement->target, statement->value); break;

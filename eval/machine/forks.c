@@ -53,7 +53,9 @@ void fork_over_outcomes(Run *run, const Path *path, Value die, size_t slot, Cont
     inherit_error(run, path, faces.dist->error, faces.dist->is_partial);
     Fork fork;
     fork_begin(&fork, run, path, faces.dist->total, false);
-    for (size_t i = 0; i < faces.dist->count; i++) {
+    size_t first = is_probing(run) ? random_below(&run->hiding->random, faces.dist->count) : 0;
+    size_t end = is_probing(run) ? first + 1 : faces.dist->count;
+    for (size_t i = first; i < end; i++) {
         Path *branch = fork_branch(&fork, dist_weight(faces.dist, i));
         branch->slots[slot] =
             faces.are_fractions ? faces_rolled(faces, i) : faces_outcome(faces, i);
@@ -77,6 +79,7 @@ static void branch_on_roll(void *context, Value roll, Nat weight) {
 
 void fork_over_rolls(Run *run, const Path *path, Value die, size_t slot, bool ascending,
                      Continuation *proceed) {
+    if (is_probing(run) && path->at->opcode == DO_ROLL_EACH) stop_hiding();
     DiePool dice = die_pool(as_die(die));
     bool is_partial = false;
     double error = pool_error(&dice.pool, &is_partial);
@@ -174,7 +177,8 @@ bool test_condition(Run *run, Path *path) {
     Value condition = operand(path, path->at->a);
     if (value_kind(condition) != KIND_DIE) return decide(run, path, condition);
     if (!path->has_waited) refuse_variables_with_dice(path);
-    if (run->hiding) stop_hiding();
+    // A function on its caller's path must give one result, where this would make it a die.
+    if (path->frame->caller) stop_hiding();
     if (value_is_empty_die(condition)) return refuse(run, path);
     run->has_rolled = true;
     if (run->machine->drawing) {

@@ -138,7 +138,7 @@ void station_admit(Station *station, const Path *path) {
 bool waits_first(Run *run, Path *path) {
     bool has_waited = path->has_waited, is_barrier = is_effect(path->at);
     path->has_waited = false;
-    if (has_waited || run->machine->drawing) return false;
+    if (has_waited || run->machine->drawing || is_probing(run)) return false;
     if (run->exploration) return step_within_region(run, path);
     if (!run->has_forked && (is_barrier || !path->at->origin->region)) return false;
     Clock *now = &stations_of(run)->now;
@@ -171,8 +171,9 @@ void serve_stations(Run *run) {
         run->at = station->at;
         if (run->hiding) begin_service(run->hiding, station);
         // A hidden roll needs its chances whole, and they never outgrow its total.
-        run->error += run->hiding ? ledger_align(station->chances)
-                                  : ledger_settle(station->chances, run->error > 0);
+        run->error += run->hiding && !run->root.function->has_chance
+                          ? ledger_align(station->chances)
+                          : ledger_settle(station->chances, run->error > 0);
         if (station->is_region) {
             solve_region(run, station);
         } else if (is_effect(station->at)) {

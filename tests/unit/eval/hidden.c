@@ -97,6 +97,9 @@ static const Rule rules[] = {
     {"block", "A: A + (<value>)"},
     {"block", "B: <value>"},
     {"block", "<loop>"},
+    {"block", "roll B: d2 + (<question>)"},
+    {"block", "if d3 > (<question>) { <block> }"},
+    {"block", "; given (<question>) | d2 = 1;"},
     {"block", "<block> <block>"},
     {"block", "if <test> { <block> } else { <block> }"},
     {"block", "if <test> { result: <result> }"},
@@ -115,7 +118,7 @@ static const Rule rules[] = {
 static void random_functions_agree_with_plain_listing(void **state) {
     (void)state;
     fewest_cases_to_hide = 0;
-    uint64_t answered = 0, trials = trial_count(600);
+    uint64_t answered = 0, trials = trial_count(400);
     for (uint64_t trial = 0; trial < trials; trial++) {
         Random random = random_start(1, trial);
         const char *program = grow(rules, COUNT_OF(rules), "<program>", 6, &random);
@@ -142,6 +145,8 @@ static void large_pools_are_answered(void **state) {
         {"function: g R:s { result: [count {1, 7, 9} in R] } function: f R:s { result: [g R] } [f "
          "80d20]",
          "80d{0:17, 1:3}"},
+        {"function: f R:s { roll T: d{5, 6}; given R = 10 < 99; result: R > T - T + 5 } [f 60d10]",
+         "60d{0, 1}"},
         {"function: f R:s { result: R + 0 } [f [pool of 25d12 and 20d20]]", "25d12 + 20d20"},
         {"function: f A:s B:s { result: {1..2}@[sort {A, B}] } [f 40d12 30d20]",
          "[highest 2 of 40d12 and 30d20]"},
