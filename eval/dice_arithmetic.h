@@ -6,7 +6,7 @@
 
 Value dice_apply(Operator op, Value a, Value b);
 
-Value dice_negated(Value die);
+Value dice_negated(Value value);
 
 // The answer when an operand is the empty die, which `+`, `-` and `|` skip.
 // Here NO_VALUE stands for the empty die, in the answer too.

@@ -85,7 +85,7 @@ Value die_pool_face(const DiePool *dice, int64_t outcome);
 // Roughly how many limbs its total takes, without working it out.
 double die_bulk(const Die *die);
 
-uint64_t die_hash(Value die);
+uint64_t die_hash(Value value);
 bool die_same(Value a, Value b);
 
 #endif

@@ -143,6 +143,11 @@ static const Machine *run_exactly(Job *job, Function *program) {
         machine->is_quiet = reruns > 0;
         Try try = {machine, program, &job->session->environment.worlds, {0}};
         Diagnostic *failure = attempt(try_program, &try);
+        if (failure && failure->severity == SEVERITY_LIMIT)
+            diagnostic_help(
+                failure,
+                "if there are too many cases to count, `--simulate 100000` can estimate the answer",
+                NULL);
         if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
         if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) {
             keep_outcome(job, machine, program, &try.outputs);

@@ -10,8 +10,8 @@ typedef struct Session Session;
 typedef enum { MODE_EXACT, MODE_SIMULATE, MODE_ROLL } Mode;
 
 typedef struct {
-    Mode mode;
     uint64_t runs, seed; // to simulate or roll
+    Mode mode;
     bool plain, exact;
     bool is_continued; // more will be run: keep the variables, and set `_` to the last output
     void (*print)(const char *text); // shows the value of a `print`, without a line end

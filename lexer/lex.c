@@ -84,7 +84,7 @@ static void add_token(Lexer *lexer, TokenKind kind, Span span) {
     size_t length = span.end - span.start;
     switch (kind) {
     case TOKEN_WORD: add_word(lexer, span); return;
-    case TOKEN_NUMBER:
+    case TOKEN_NUMBER: append(lexer, kind, span, text_copy(text, length)); return;
     case TOKEN_D:
     case TOKEN_VARIABLE: append(lexer, kind, span, symbol(text, length)); return;
     case TOKEN_FIELD: append(lexer, kind, span, symbol(text + 1, length - 1)); return;

@@ -55,7 +55,7 @@ static Keyword statement_keyword(Reading *reading, const Token *token) {
     case KEYWORD_ROLL: is_statement = is_roll(reading, after); break;
     case KEYWORD_USE: is_statement = is_use(reading, token); break;
     case KEYWORD_REPEAT:
-        after = end_of_primary(after);
+        after = end_of_primary(after + (after->kind == TOKEN_LENGTH));
         is_statement = after && after->kind == TOKEN_OPEN_CURLY;
         break;
     default: break;

@@ -178,7 +178,8 @@ static inline char *put_significant(char *at, uint64_t n, int count, int64_t exp
         return put_integer(at, exponent);
     }
     if (exponent >= 0) return put_pointed(at, n, count, (int)exponent + 1);
-    memcpy(at, "0.000000", 8);
+    memset(at, '0', 8);
+    at[1] = '.';
     return put_digits(at + 1 - exponent, n, count);
 }
 
@@ -230,7 +231,7 @@ const char *decimal_fixed(Ratio ratio, int places, int shift) {
     if (ratio.is_negative && *digits != '0') *at++ = '-';
     for (size_t place = count > after ? count : after + 1; place > 0; place--) {
         if (place == after) *at++ = '.';
-        *at++ = place > count ? '0' : digits[count - place];
+        *at++ = (char)(place > count ? '0' : digits[count - place]);
     }
     *at = '\0';
     return text;

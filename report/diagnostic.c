@@ -138,7 +138,7 @@ static void add_mark(Page *page, const Mark *mark, const char **last_line) {
     const char *number = text_format("%*zu |", (int)page->margin, mark->line);
     const char *code = text_format(" %s%s%s", excerpt.before, excerpt.marked, excerpt.after);
     const char *line = text_format("%s%s", number, code);
-    if (strcmp(line, *last_line)) {
+    if (strcmp(line, *last_line) != 0) {
         add(page, number, STYLE_MARGIN);
         add(page, code, STYLE_PLAIN);
         end_line(page);

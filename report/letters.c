@@ -169,7 +169,7 @@ void buffer_add_repeated(Buffer *buffer, const char *text, size_t times) {
     if (length == 1)
         memset(at, *text, total);
     else
-        for (size_t i = 0; i < total; i += length) memcpy(at + i, text, length);
+        for (size_t i = 0; i < total; i++) at[i] = text[i % length];
     buffer->length += total;
 }
 

@@ -41,7 +41,7 @@ static RsvgHandle *read_chart(void) {
 
 int main(int count, char **arguments) {
     bool is_pdf = count == 2 && !strcmp(arguments[1], "pdf");
-    if (!is_pdf && (count != 2 || strcmp(arguments[1], "png")))
+    if (!is_pdf && (count != 2 || strcmp(arguments[1], "png") != 0))
         give_up("usage: dice-picture png|pdf < chart.svg");
     RsvgHandle *chart = read_chart();
     double width = 0, height = 0;

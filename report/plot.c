@@ -266,9 +266,9 @@ static void draw_ranks(Plot *plot, Range values) {
     for (size_t i = 0; i < panel->traces.count; i++) {
         const Trace *trace = &panel->traces.items[i];
         FOR_EACH (point, trace->points) {
-            double y = plot->box.y + point->x * row + GAP / 2 + (double)i * RANK_HEIGHT,
+            double y = plot->box.y + point->x * row + GAP / 2.0 + (double)i * RANK_HEIGHT,
                    x = across(plot, point->y);
-            double middle = y + RANK_HEIGHT / 2,
+            double middle = y + RANK_HEIGHT / 2.0,
                    end = point->doubt.is_known ? across(plot, point->doubt.high) : x;
             canvas_box(plot->canvas, (Box){fmin(x, zero), y + 0.5, fabs(x - zero), RANK_HEIGHT - 1},
                        trace_color(i), trace, point);
@@ -313,7 +313,8 @@ static void draw_heat(Plot *plot, Range values) {
     double width = plot->box.width / (double)panel->names.count, span = values.high - values.low;
     bool has_values = longest_of(value_texts(panel), INFINITY) * SMALL_SHARE < width;
     draw_row_names(plot, rows);
-    size_t step = (size_t)ceil((longest_of(panel->names, LONGEST_NAME / 3) + GAP) / width);
+    const int longest = LONGEST_NAME / 3;
+    size_t step = (size_t)ceil((longest_of(panel->names, longest) + GAP) / width);
     for (size_t i = 0; i < panel->names.count; i += step)
         canvas_text(plot->canvas, plot->box.x + ((double)i + 0.5) * width, bottom(plot) + 2 * GAP,
                     AT_MIDDLE, text_within(panel->names.items[i], (double)step * width));

@@ -40,7 +40,7 @@ const char *view_name(View view) {
 
 bool format_named(const char *name, Format *format) {
     for (Format each = 0; each < FORMAT_COUNT; each++) {
-        if (strcmp(name, FORMATS[each].name)) continue;
+        if (strcmp(name, FORMATS[each].name) != 0) continue;
         *format = each;
         return true;
     }
@@ -57,7 +57,7 @@ bool format_of_path(const char *path, Format *format) {
 
 bool view_named(const char *name, View *view) {
     for (View each = 0; each < VIEW_COUNT; each++) {
-        if (strcmp(name, VIEWS[each])) continue;
+        if (strcmp(name, VIEWS[each]) != 0) continue;
         *view = each;
         return true;
     }

@@ -69,7 +69,7 @@ static void print_bar(Printer *printer, double share, size_t width, size_t color
     size_t whole = (eighths + (is_smooth ? 0 : EIGHTHS / 2)) / EIGHTHS,
            part = is_smooth ? eighths % EIGHTHS : 0;
     for (size_t i = 0; i < whole; i++) at = is_smooth ? stpcpy(at, "█") : stpcpy(at, "#");
-    strcpy(at, PARTS[part]);
+    stpcpy(at, PARTS[part]);
     print(printer, bar, terminal_color(color));
     printer->spaces += width - whole - (part > 0);
 }

@@ -39,7 +39,9 @@ void diagnostic_help(Diagnostic *diagnostic, const char *text, const char *code)
 
 void fail_with(Diagnostic *diagnostic) {
     if (!innermost) abort();
-    if (innermost->locate) innermost->locate(diagnostic, innermost->locate_context);
+    if (innermost->locate && !diagnostic->was_raised)
+        innermost->locate(diagnostic, innermost->locate_context);
+    diagnostic->was_raised = true;
     innermost->raised = diagnostic;
     longjmp(innermost->way_out, 1);
 }

@@ -32,6 +32,7 @@ typedef struct {
     LIST(Help) helps;
     LIST(Remark) calls; // the calls that led there, innermost first, each with its function's name
     bool is_unfinished; // more lines could mend it: the text ended too soon
+    bool was_raised;    // the frames that could locate it are gone
 } Diagnostic;
 
 typedef LIST(const Diagnostic *) Diagnostics;

@@ -32,7 +32,7 @@ Binding *binding_for(Bindings *bindings, Symbol name) {
     return binding;
 }
 
-Instruction *emit(Compiler *compiler, int opcode, Slot to, Slot a, const Expr *expr) {
+Instruction *emit(Compiler *compiler, unsigned opcode, Slot to, Slot a, const Expr *expr) {
     Origin *origin = NEW(Origin);
     *origin = (Origin){.expr = expr,
                        .statement = compiler->statement,

@@ -19,7 +19,7 @@ enum { FIRST_LOCAL = 1 << 30 };
 
 // Appends an instruction with one operand, or none if `a` is NO_SLOT. The pointer lasts until the
 // next is appended.
-Instruction *emit(Compiler *compiler, int opcode, Slot to, Slot a, const Expr *expr);
+Instruction *emit(Compiler *compiler, unsigned opcode, Slot to, Slot a, const Expr *expr);
 int32_t next_address(const Compiler *compiler);
 
 // Has the instruction at `address` jump to the next one appended.

@@ -3,7 +3,7 @@
 #include "eval/compile/compiler.h"
 #include "eval/number.h"
 
-static const int binary_opcodes[] = {
+static const unsigned binary_opcodes[] = {
     [BINARY_ADD] = OP_ADD,
     [BINARY_SUBTRACT] = OP_SUBTRACT,
     [BINARY_MULTIPLY] = OP_MULTIPLY,
@@ -23,7 +23,7 @@ static const int binary_opcodes[] = {
     [BINARY_REPEAT] = DO_REPEAT,
 };
 
-static const int unary_opcodes[] = {
+static const unsigned unary_opcodes[] = {
     [UNARY_PLUS] = DO_MOVE,     [UNARY_MINUS] = DO_NEGATE, [UNARY_NOT] = DO_NOT,
     [UNARY_LENGTH] = DO_LENGTH, [UNARY_DIE] = DO_DIE,
 };

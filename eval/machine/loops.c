@@ -208,7 +208,7 @@ static bool resume(Exploration *exploration, const States *states, size_t state,
 static double explore(void *context, Chain *chain, size_t state) {
     Exploration *exploration = context;
     Run *run = exploration->run;
-    Path path;
+    Path path = {0};
     if (exploration->is_spoilt ||
         !resume(exploration, &exploration->states, state, CERTAIN, &path) ||
         path.at->opcode == DO_LEAVE)
@@ -226,7 +226,7 @@ static double explore(void *context, Chain *chain, size_t state) {
 
 static void arrive(void *context, size_t exit, const int64_t *counts, Chance chance) {
     Exploration *exploration = context;
-    Path path;
+    Path path = {0};
     if (exploration->is_spoilt || !resume(exploration, &exploration->states, exit, chance, &path))
         return;
     FOR_EACH (counter, exploration->counters)
@@ -242,7 +242,7 @@ static ChainResult walk_from(Exploration *exploration, const Station *station) {
         walk.counter_count += counter->is_read_after && !counter->is_spoilt;
     Chain *chain = chain_new(&walk);
     for (size_t state = 0; state < station->states.starts.count; state++) {
-        Path path;
+        Path path = {0};
         resume(exploration, &station->states, state, ledger_chance(station->chances, state), &path);
         take_counts(exploration, &path);
         chain_start(chain, region_state(&exploration->states, &path), exploration->amounts,

@@ -45,7 +45,7 @@ struct Trial {
 // The counters of `to` are increments.
 void go(Trial *trial, Point to, uint64_t weight, uint64_t total);
 
-Trial *solve(Trial trial);
+Trial *solve(Trial settings);
 Trial *solve_from(Rule *rule, const void *data, Point start);
 
 Point end_at(const Trial *trial, size_t end);

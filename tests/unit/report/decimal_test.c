@@ -40,7 +40,7 @@ static void assert_rounded(const char *text, mpq_srcptr exact, long power) {
     mpq_inits(shown, wanted, half, NULL);
     mpq_set_str(shown,
                 text_format("%.*s%.*s", (int)whole, text, (int)places, text + length - places), 10);
-    scale(shown, power - (long)places + (text[length] ? atol(text + length + 1) : 0));
+    scale(shown, power - (long)places + (text[length] ? strtol(text + length + 1, NULL, 10) : 0));
     mpq_set(wanted, exact);
     scale(wanted, power);
     mpq_set_ui(half, 1, 2);
