@@ -84,7 +84,7 @@ static Value explode(const Call *call) {
     if (faces.labels) fail("only a die of whole numbers can explode");
     faces.dist = dist_explode(faces.dist, depth);
     if (!faces.dist) fail_limit("this die explodes past the limit of %lld", (long long)SMALL_MAX);
-    return die_of_faces(faces, value_has_modifier(call->arguments[0]) ? NO_VALUE : small_value(0));
+    return die_of_faces(faces, modifier_if_mixed(value_has_modifier(call->arguments[0])));
 }
 
 typedef enum { KEEP_LOWEST, KEEP_MIDDLE, KEEP_HIGHEST } Side;

@@ -13,10 +13,15 @@ static Mixer *mixer_of(Blend *blend) {
     return blend->mixer;
 }
 
+// Equal numbers are one outcome, but one that is approximate must stay so.
+static Value as_outcome(Value fraction) {
+    return number_doubt(fraction) > 0 ? fraction : number_plain(fraction);
+}
+
 static int64_t stand_in(Blend *blend, Value outcome) {
     if (value_kind(outcome) == KIND_NUMBER && number_is_fraction(outcome)) {
         blend->has_fractions = true;
-        outcome = number_plain(outcome);
+        outcome = as_outcome(outcome);
     }
     if (value_is_small(outcome) && value_small(outcome) < FIRST_STAND_IN)
         return value_small(outcome);
@@ -50,6 +55,7 @@ void blend_add_any(Blend *blend, Value value, Chance chance) {
         blend->has_modifier |= value_has_modifier(value);
         blend_add_faces(blend, die_faces(as_die(value)), chance);
     } else if (value_holds_dice(value)) {
+        blend->has_modifier |= value_has_modifier(value);
         blend_add_faces(blend, faces_of_value(value), chance);
     } else {
         mixer_add(mixer_of(blend), stand_in(blend, value), chance);
@@ -106,7 +112,7 @@ Faces faces_relabel(const Dist *dist, const Value *labels) {
         Value label = labels[i];
         if (value_kind(label) == KIND_NUMBER && number_is_fraction(label)) {
             faces.are_fractions = true;
-            label = number_plain(label);
+            label = as_outcome(label);
         }
         all_small &= value_is_small(label);
         images[i] = value_small(label);

@@ -54,21 +54,12 @@ static Value minimum(const Call *call) {
     return die_extreme(as_die(call->arguments[0]), false);
 }
 
-// A statistic of a rounded die is a little off too: by the error times the range of what is
-// averaged.
-static Value statistic_of(Faces faces, Value value, int power) {
-    if (faces.dist->error == 0) return value;
-    double range = number_as_double(faces_outcome(faces, faces.dist->count - 1)) -
-                   number_as_double(faces_outcome(faces, 0));
-    return number_approximate(value, faces.dist->error * pow(fmax(range, 1), power));
-}
-
 static Value mean(const Call *call) {
-    return statistic_of(first_faces(call), faces_mean(first_faces(call)), 1);
+    return number_approximate(faces_mean(first_faces(call)), faces_doubt(first_faces(call), 1));
 }
 
 static Value variance(const Call *call) {
-    return statistic_of(first_faces(call), faces_variance(first_faces(call)), 2);
+    return number_approximate(faces_variance(first_faces(call)), faces_doubt(first_faces(call), 2));
 }
 
 static Value deviation(const Call *call) {
@@ -88,13 +79,16 @@ static Value percentile(const Call *call) {
     if (number_compare(share, small_value(0)) < 0 || number_compare(share, small_value(1)) > 0)
         fail("a percentile lies between 0 and 100, and this is %s",
              value_brief(call->arguments[0]));
-    return faces_quantile(numeric_faces(as_die(call->arguments[1])), share);
+    const Die *die = as_die(call->arguments[1]);
+    Faces faces = numeric_faces(die);
+    if (number_is_whole(share)) return die_extreme(die, number_compare(share, small_value(1)) == 0);
+    return faces_quantile(faces, share);
 }
 
 static Value chance(const Call *call) {
     first_faces(call);
     Faces holds = die_faces(as_die(value_apply(OP_UNEQUAL, call->arguments[0], small_value(0))));
-    return statistic_of(holds, faces_mean(holds), 1);
+    return number_approximate(faces_mean(holds), holds.dist->error);
 }
 
 static Value flip(const Call *call) {

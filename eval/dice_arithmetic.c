@@ -60,7 +60,7 @@ static Value modifier_after(Operator op, Value a, Value b) {
     bool scales =
         op == OP_MULTIPLY && (value_kind(a) == KIND_NUMBER || value_kind(b) == KIND_NUMBER);
     if (op != OP_ADD && op != OP_SUBTRACT && !scales)
-        return value_has_modifier(a) || value_has_modifier(b) ? NO_VALUE : small_value(0);
+        return modifier_if_mixed(value_has_modifier(a) || value_has_modifier(b));
     Value left = modifier_of(a), right = modifier_of(b);
     return left.bits && right.bits ? number_apply(op, left, right) : NO_VALUE;
 }

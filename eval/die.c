@@ -51,8 +51,9 @@ Value die_with_modifier(const Die *die, Value modifier) {
 Value value_as_die(Value value) {
     value = value_summed(value);
     if (value_kind(value) == KIND_DIE) return value;
-    return die_of_faces(faces_of_value(value),
-                        value_kind(value) == KIND_NUMBER ? value : small_value(0));
+    return die_of_faces(faces_of_value(value), value_kind(value) == KIND_NUMBER
+                                                   ? value
+                                                   : modifier_if_mixed(value_has_modifier(value)));
 }
 
 bool value_holds_dice(Value value) {
@@ -61,7 +62,12 @@ bool value_holds_dice(Value value) {
 }
 
 bool value_has_modifier(Value value) {
-    if (value_kind(value) != KIND_DIE) return false;
+    if (!value_holds_dice(value)) return false;
+    if (value_kind(value) == KIND_RECORD) {
+        for (size_t i = 0; i < as_record(value)->shape->count; i++)
+            if (value_has_modifier(as_record(value)->fields[i])) return true;
+        return false;
+    }
     Value modifier = as_die(value)->modifier;
     return !modifier.bits || number_plain(modifier).bits != small_value(0).bits;
 }

@@ -55,8 +55,13 @@ Value value_as_die(Value value);
 // True of a die, and of a record that has one in it.
 bool value_holds_dice(Value value);
 
-// True of a die whose modifier is not zero, or not known.
+// True of a die whose modifier is not zero, or not known, and of a record that holds one.
 bool value_has_modifier(Value value);
+
+// The modifier of a die that is made by mixing or picking: unknown if any went in, and else 0.
+static inline Value modifier_if_mixed(bool any_went_in) {
+    return any_went_in ? NO_VALUE : small_value(0);
+}
 
 static inline bool die_is_empty(const Die *die) {
     return die->form == DIE_POOL && !die->terms.count;

@@ -64,7 +64,7 @@ Faces faces_map(Faces faces, Mapping *mapping, void *context) {
 }
 
 static Value field_of_outcome(void *name, Value outcome) {
-    return value_field(outcome, name);
+    return outcome_field(outcome, name);
 }
 
 Faces faces_field(Faces faces, Symbol name) {

@@ -43,6 +43,9 @@ Value faces_variance(Faces faces);
 Value faces_minimum(Faces faces);
 Value faces_maximum(Faces faces);
 
+// How far rounding may have moved the mean (a power of 1) or the variance (2) of numbers.
+double faces_doubt(Faces faces, int power);
+
 // The lowest outcome that has at least this share of the probability at or below it.
 Value faces_quantile(Faces faces, Value share);
 

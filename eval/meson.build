@@ -27,6 +27,7 @@ eval_sources = files(
   'machine/program.c',
   'machine/questions.c',
   'machine/recount.c',
+  'machine/reruns.c',
   'machine/states.c',
   'machine/stations.c',
   'machine/survey.c',

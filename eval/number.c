@@ -168,7 +168,11 @@ Value number_floor(Value number) {
     View view;
     mpq_srcptr n = view_of(number, &view);
     mpq_ptr answer = scratch();
-    mpz_fdiv_q(mpq_numref(answer), mpq_numref(n), mpq_denref(n));
+    // What may be a whole number is taken for it, as in a comparison.
+    mpq_set_d(answer, fmin(number_doubt(number), 0.5));
+    mpq_add(answer, answer, n);
+    mpz_fdiv_q(mpq_numref(answer), mpq_numref(answer), mpq_denref(answer));
+    mpz_set_ui(mpq_denref(answer), 1);
     return from_mpq(answer, false);
 }
 
@@ -204,6 +208,15 @@ static void power(mpq_ptr answer, mpq_srcptr base, mpq_srcptr exponent, bool is_
     if (mpz_sgn(times) < 0) mpq_inv(answer, answer);
 }
 
+// Numbers that are within their doubt of each other count as equal, since a cut tail always leaves
+// a mean a little short.
+static int order_within(mpq_srcptr x, mpq_srcptr y, double doubt) {
+    if (doubt == 0) return mpq_cmp(x, y);
+    mpq_ptr gap = scratch();
+    mpq_sub(gap, x, y);
+    return fabs(mpq_get_d(gap)) <= doubt ? 0 : mpq_sgn(gap);
+}
+
 Value number_apply(Operator op, Value a, Value b) {
     int64_t small = 0;
     if (value_is_small(a) && value_is_small(b) &&
@@ -229,7 +242,9 @@ Value number_apply(Operator op, Value a, Value b) {
     case OP_LOWER: mpq_set(answer, mpq_cmp(x, y) < 0 ? x : y); break;
     case OP_AND:
     case OP_OR: small_apply(op, mpq_sgn(x), mpq_sgn(y), &small); return small_value(small);
-    default: small_apply(op, mpq_cmp(x, y), 0, &small); return small_value(small);
+    default:
+        small_apply(op, order_within(x, y, number_doubt(a) + number_doubt(b)), 0, &small);
+        return small_value(small);
     }
     require_bits((double)bits_of(answer));
     Value result = from_mpq(answer, is_fraction);

@@ -140,6 +140,10 @@ Value value_apply(Operator op, Value a, Value b) {
     Kind left = value_kind(a), right = value_kind(b);
     if (left == KIND_DIE || right == KIND_DIE)
         return dice_apply(op, value_summed(a), value_summed(b));
+    // Records that hold dice add field by field, but must be rolled to be compared.
+    if (op >= OP_EQUAL && (value_holds_dice(a) || value_holds_dice(b)) && left != KIND_SEQUENCE &&
+        right != KIND_SEQUENCE)
+        return dice_apply(op, value_as_die(a), value_as_die(b));
     if (is_comparison(op)) {
         if (left == KIND_SEQUENCE && right == KIND_SEQUENCE)
             return compare_sequences(op, as_sequence(a), as_sequence(b));
@@ -183,10 +187,16 @@ static Value fields_of_items(const Sequence *sequence, Symbol name) {
     return sequence_value(fields.items, fields.count);
 }
 
+Value outcome_field(Value outcome, Symbol name) {
+    return is_zero(outcome) ? outcome : value_field(outcome, name);
+}
+
 Value value_field(Value value, Symbol name) {
     switch (value_kind(value)) {
     case KIND_SEQUENCE: return fields_of_items(as_sequence(value), name);
-    case KIND_DIE: return die_of_faces(faces_field(die_faces(as_die(value)), name), small_value(0));
+    case KIND_DIE:
+        return die_of_faces(faces_field(die_faces(as_die(value)), name),
+                            modifier_if_mixed(value_has_modifier(value)));
     case KIND_RECORD: break;
     default: fail("`.%s` needs a record, and %s is %s", name, value_brief(value), kind_name(value));
     }

@@ -17,6 +17,9 @@ Value value_not(Value value);
 Value value_length(Value value);
 Value value_field(Value value, Symbol name);
 
+// The same for an outcome of a die, where 0 is the total of no records.
+Value outcome_field(Value outcome, Symbol name);
+
 // Whether arithmetic beside it is exact: a fraction, or a die of them.
 bool value_is_fractional(Value value);
 

@@ -8,17 +8,40 @@
 #include "support/failure.h"
 #include "support/limits.h"
 
-static Faces faces_of_sequence(const Sequence *sequence) {
+// If the faces are records of numbers, perhaps with blanks (0), a record with all their fields at
+// 0.
+static Value blank_face(const Sequence *faces) {
+    Value blank = NO_VALUE;
+    FOR_EACH (face, *faces) {
+        if (face->bits == small_value(0).bits) continue;
+        if (value_kind(*face) != KIND_RECORD) return NO_VALUE;
+        const Record *record = as_record(*face);
+        for (size_t i = 0; i < record->shape->count; i++)
+            if (value_kind(record->fields[i]) != KIND_NUMBER) return NO_VALUE;
+        if (blank.bits && as_record(blank)->shape == record->shape) continue;
+        Value zero = outcome_apply(OP_MULTIPLY, *face, small_value(0));
+        blank = blank.bits ? outcome_apply(OP_ADD, blank, zero) : zero;
+    }
+    return blank;
+}
+
+static Value die_of_sequence(const Sequence *sequence) {
     Blend blend = {0};
     Nat total = nat_of(sequence->count);
-    FOR_EACH (item, *sequence) blend_add(&blend, *item, (Chance){NAT_ONE, total});
-    return blend_finish(&blend);
+    Value blank = blank_face(sequence);
+    FOR_EACH (item, *sequence) {
+        bool is_whole = !blank.bits || (value_kind(*item) == KIND_RECORD &&
+                                        as_record(*item)->shape == as_record(blank)->shape);
+        blend_add(&blend, is_whole ? *item : outcome_apply(OP_ADD, blank, *item),
+                  (Chance){NAT_ONE, total});
+    }
+    return die_of_faces(blend_finish(&blend), modifier_if_mixed(blend.has_modifier));
 }
 
 Value value_die(Value sides) {
     switch (value_kind(sides)) {
     case KIND_DIE: return sides;
-    case KIND_SEQUENCE: return die_of_faces(faces_of_sequence(as_sequence(sides)), small_value(0));
+    case KIND_SEQUENCE: return die_of_sequence(as_sequence(sides));
     case KIND_RECORD: return value_as_die(sides);
     default: break;
     }
@@ -38,7 +61,7 @@ static Value pool_of_copies(int64_t count, Value each) {
 
 static Value dice_of_rolled_count(Faces counts, Value each) {
     Faces faces = die_faces(as_die(each));
-    Value modifier = value_has_modifier(each) ? NO_VALUE : small_value(0);
+    Value modifier = modifier_if_mixed(value_has_modifier(each));
     const Dist *dist =
         counts.labels || faces.labels ? NULL : dist_total_of_rolled_count(counts.dist, faces.dist);
     if (dist) return die_of_faces((Faces){dist, NULL, faces.are_fractions}, modifier);
@@ -141,17 +164,8 @@ Value pool_draw(int64_t count, const Sequence *deck) {
     if (!count) return value_dice(small_value(0), small_value(1));
     FOR_EACH (card, *deck)
         if (value_holds_dice(*card)) fail("a card cannot hold dice");
-    // Mixing may reduce the weights, and here they must stay the numbers of cards.
-    Faces faces = faces_of_sequence(deck);
-    Dist *cards = NEW(Dist);
-    *cards = *faces.dist;
-    Limb *copies = NEW_BYTES(Limb, cards->count);
-    Limb scale = deck->count / cards->total.limbs[0];
-    for (size_t i = 0; i < cards->count; i++) copies[i] = dist_weight(cards, i).limbs[0] * scale;
-    cards->weights = copies;
-    cards->width = cards->stride = 1;
-    cards->total = nat_of(deck->count);
-    faces.dist = cards;
+    // Outcomes that are mixed over one small total keep their weights, which count the cards.
+    Faces faces = die_faces(as_die(die_of_sequence(deck)));
     return die_of_terms(DIE_HAND, &(Term){count, faces}, 1, 0, small_value(0));
 }
 
@@ -264,6 +278,6 @@ static Faces kept_faces(const Die *die, Keeps keeps) {
 
 Value pool_kept(const Die *die, Keeps keeps) {
     if (die_is_empty(die)) return die_empty();
-    Value modifier = value_has_modifier(object_value(die)) ? NO_VALUE : small_value(0);
+    Value modifier = modifier_if_mixed(value_has_modifier(object_value(die)));
     return die_of_faces(kept_faces(die, keeps), modifier);
 }

@@ -1,14 +1,9 @@
 #include "eval/session.h"
 
 #include "eval/dist/policy.h"
-#include "eval/machine/program.h"
-#include "eval/machine/recount.h"
+#include "eval/machine/reruns.h"
 #include "eval/machine/survey.h"
 #include "eval/standard.h"
-
-// Past this bound, a run is done again with more bits and a longer tail.
-#define LARGEST_ERROR 1e-15
-enum { MOST_RERUNS = 3 };
 
 // Everything that a run may change, apart from the bindings, so that a copy can undo the run.
 typedef struct {
@@ -71,30 +66,10 @@ typedef struct {
     size_t source_count;
     const RunOptions *options;
     Results results;
-    LIST(Function *) defined; // each binding's function at the start
+    Definitions definitions; // at the start
     Environment after;
     Value last;
 } Job;
-
-static void restore_bindings(const Job *job) {
-    const Bindings *bindings = &job->session->bindings;
-    for (size_t i = 0; i < bindings->bindings.count; i++)
-        bindings->bindings.items[i]->current =
-            i < job->defined.count ? job->defined.items[i] : NULL;
-}
-
-static bool is_too_rough(const Results *results, size_t first) {
-    for (size_t i = first; i < results->outputs.count; i++)
-        if (results->outputs.items[i].faces.dist->error > LARGEST_ERROR) return true;
-    return false;
-}
-
-static Machine *start_machine(Job *job) {
-    Machine *machine =
-        machine_new(job->options, &job->after.vocabulary, job->session->environment.settings);
-    machine->results = &job->results;
-    return machine;
-}
 
 static void keep_outcome(Job *job, const Machine *machine, const Function *program,
                          const Outputs *outputs) {
@@ -109,56 +84,6 @@ static void keep_outcome(Job *job, const Machine *machine, const Function *progr
     if (job->after.worlds.each.count > 1) return;
     job->after.worlds.each.items->chance = CERTAIN;
     if (!job->after.worlds.is_partial) job->after.worlds.error = 0;
-}
-
-typedef struct {
-    Machine *machine;
-    Function *program;
-    const Worlds *start;
-    Outputs outputs;
-} Try;
-
-static void try_program(void *context) {
-    Try *try = context;
-    failure_locate_with(machine_locate, try->machine);
-    run_program(try->machine, try->program, try->start, &try->outputs);
-}
-
-static void run_without_counters(Job *job, const Try *first) {
-    if (!drop_counted_outputs(first->program, &first->outputs, &job->results)) return;
-    Results again = {0};
-    Try second = {start_machine(job), first->program, first->start, {0}};
-    second.machine->results = &again;
-    second.machine->is_quiet = true;
-    restore_bindings(job);
-    Diagnostic *failure = attempt(try_program, &second);
-    if (failure) fail_with(failure);
-    adopt_exact_outputs(&job->results, &first->outputs, &again, &second.outputs);
-}
-
-static const Machine *run_exactly(Job *job, Function *program) {
-    size_t first = job->results.outputs.count;
-    for (int reruns = 0;; reruns++) {
-        Machine *machine = start_machine(job);
-        machine->is_quiet = reruns > 0;
-        Try try = {machine, program, &job->session->environment.worlds, {0}};
-        Diagnostic *failure = attempt(try_program, &try);
-        if (failure && failure->severity == SEVERITY_LIMIT)
-            diagnostic_help(
-                failure,
-                "if there are too many cases to count, `--simulate 100000` can estimate the answer",
-                NULL);
-        if (failure && (reruns == MOST_RERUNS || !machine->wants_longer_tail)) fail_with(failure);
-        if (!failure && (reruns == MOST_RERUNS || !is_too_rough(&job->results, first))) {
-            keep_outcome(job, machine, program, &try.outputs);
-            if (try.outputs.endless_counters.count) run_without_counters(job, &try);
-            return machine;
-        }
-        job->results.outputs.count = first;
-        restore_bindings(job);
-        policy.bits *= 2;
-        policy.cutoff *= policy.cutoff;
-    }
 }
 
 static void add_depth_notice(Results *results, const Machine *machine) {
@@ -188,14 +113,16 @@ static void run_job(void *context) {
     Function *program = compile_program(block, &surroundings);
     link_program(program, &session->bindings);
 
-    const Machine *machine = NULL;
+    Program whole = {program, &session->environment.worlds, &session->bindings, job->definitions};
+    Machine *machine =
+        machine_new(job->options, &job->after.vocabulary, session->environment.settings);
+    machine->results = &job->results;
     if (job->options->mode == MODE_EXACT) {
-        machine = run_exactly(job, program);
+        Outputs outputs;
+        run_exactly(machine, &whole, &outputs);
+        keep_outcome(job, machine, program, &outputs);
     } else {
-        Machine *drawing = start_machine(job);
-        failure_locate_with(machine_locate, drawing);
-        survey_program(drawing, program, &session->bindings, &session->environment.worlds);
-        machine = drawing;
+        survey_program(machine, &whole);
     }
     if (machine->cut_short) add_depth_notice(&job->results, machine);
 }
@@ -206,11 +133,11 @@ static Diagnostic *attempt_job(Job *job) {
     policy.plain = job->options->plain;
     policy.exact = job->options->exact;
     job->after = session->environment;
-    FOR_EACH (binding, session->bindings.bindings) PUSH(job->defined, (*binding)->current);
+    job->definitions = bindings_now(&session->bindings);
 
     Diagnostic *failure = attempt(run_job, job);
     if (failure || !job->options->is_continued || job->options->mode != MODE_EXACT)
-        restore_bindings(job);
+        bindings_restore(&session->bindings, job->definitions);
     else
         session->environment = job->after;
     FOR_EACH (binding, session->bindings.bindings) {

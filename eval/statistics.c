@@ -1,4 +1,6 @@
 // The statistics of a die's faces.
+#include <math.h>
+
 #include "eval/faces.h"
 #include "eval/number.h"
 #include "support/limits.h"
@@ -44,6 +46,14 @@ static void sum_labels(Sums *sums, Faces faces) {
     }
 }
 
+double faces_doubt(Faces faces, int power) {
+    if (faces.dist->error == 0) return 0;
+    double range = number_as_double(faces_outcome(faces, faces.dist->count - 1)) -
+                   number_as_double(faces_outcome(faces, 0));
+    // A tail that was cut lies somewhat beyond the outcomes that are listed.
+    return faces.dist->error * pow(fmax(range, 1) * (faces.dist->is_partial ? 4 : 1), power);
+}
+
 Moments faces_moments(Faces faces) {
     Sums *sums = scratch();
     mpz_set_ui(sums->scale, 1);
@@ -59,6 +69,10 @@ Moments faces_moments(Faces faces) {
     mpz_mul(sums->second, sums->second, total);
     mpz_submul(sums->second, sums->first, sums->first);
     Nat denominator = nat_of_mpz(sums->scale);
+    // Rounding must not make a mean of zero look like a very small number.
+    if (faces.dist->error > 0 && number_compare(faces_outcome(faces, 0), small_value(0)) < 0 &&
+        nat_ratio(nat_of_mpz(sums->first), denominator) <= fmin(faces_doubt(faces, 1), 1e-15))
+        mpz_set_ui(sums->first, 0);
     return (Moments){mpz_sgn(sums->first) < 0, nat_of_mpz(sums->first), denominator,
                      nat_of_mpz(sums->second), nat_product(denominator, denominator)};
 }

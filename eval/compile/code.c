@@ -32,6 +32,17 @@ Binding *binding_for(Bindings *bindings, Symbol name) {
     return binding;
 }
 
+Definitions bindings_now(const Bindings *bindings) {
+    Definitions definitions = {0};
+    FOR_EACH (binding, bindings->bindings) PUSH(definitions, (*binding)->current);
+    return definitions;
+}
+
+void bindings_restore(const Bindings *bindings, Definitions definitions) {
+    for (size_t i = 0; i < bindings->bindings.count; i++)
+        bindings->bindings.items[i]->current = i < definitions.count ? definitions.items[i] : NULL;
+}
+
 Instruction *emit(Compiler *compiler, unsigned opcode, Slot to, Slot a, const Expr *expr) {
     Origin *origin = NEW(Origin);
     *origin = (Origin){.expr = expr,

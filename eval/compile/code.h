@@ -164,6 +164,9 @@ void forget_analysis(Function *function);
 // Whether the instruction reads or writes `slot`, counting what a call may read.
 bool touches_slot(Function *function, const Instruction *instruction, Slot slot);
 
+// Whether its value is the same each time: it reads no variable, function or setting.
+bool is_closed(const Expr *expr);
+
 // The expressions directly within one.
 Exprs expr_parts(const Expr *expr);
 

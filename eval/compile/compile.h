@@ -10,6 +10,14 @@ typedef struct {
     Index numbers;
 } Bindings;
 
+// Each binding's function at one time.
+typedef LIST(Function *) Definitions;
+
+Definitions bindings_now(const Bindings *bindings);
+
+// Bindings that are newer than the definitions are left without a function.
+void bindings_restore(const Bindings *bindings, Definitions definitions);
+
 typedef struct {
     Bindings *bindings;
     Symbols inherited; // variables set before it starts, which become its first locals

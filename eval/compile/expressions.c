@@ -65,8 +65,7 @@ static const Value *exact_readings(const Expr *const *operands, size_t count) {
     return readings;
 }
 
-// Whether its value is the same each time: it reads no variable, function or setting.
-static bool is_closed(const Expr *expr) {
+bool is_closed(const Expr *expr) {
     switch (expr->kind) {
     case EXPR_VARIABLE:
     case EXPR_CALL: return false;

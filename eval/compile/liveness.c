@@ -129,8 +129,17 @@ void forget_analysis(Function *function) {
     }
 }
 
-// True if the function turns out to read more outer variables.
+static bool calls_one_that_adds(const Function *function) {
+    FOR_EACH (instruction, function->code)
+        if (instruction->opcode == DO_CALL && instruction->site->binding)
+            FOR_EACH (callee, instruction->site->binding->candidates)
+                if ((*callee)->adds) return true;
+    return false;
+}
+
+// True if the function turns out to add, or to read more outer variables.
 static bool link_function(Function *function) {
+    if (!function->adds && calls_one_that_adds(function)) return function->adds = true;
     if (!take_in_callees(function) && function->is_analysed) return false;
     forget_analysis(function);
     size_t known = function->outer.count;

@@ -38,14 +38,18 @@ Ends ends_of_product(const Dist *a, const Dist *b) {
     return ends_at_corners(OP_MULTIPLY, a, b);
 }
 
-static End end_by_likelihood(const Dist *dist, size_t index) {
+// Had the tail gone on falling as it does from `inner` to `index`, its next outcome would be
+// listed.
+static End end_by_likelihood(const Dist *dist, size_t index, size_t inner) {
     double chance = nat_ratio(dist_weight(dist, index), dist->total);
-    return chance > fmax(1e-12, 1e3 * dist->error) ? (End){true, dist_outcome(dist, index)}
-                                                   : UNKNOWN_END;
+    double fall = fmin(1, nat_ratio(dist_weight(dist, index), dist_weight(dist, inner)));
+    return chance * fall > 1e3 * dist->error ? (End){true, dist_outcome(dist, index)} : UNKNOWN_END;
 }
 
 Ends ends_by_likelihood(const Dist *dist) {
-    return (Ends){end_by_likelihood(dist, 0), end_by_likelihood(dist, dist->count - 1)};
+    size_t last = dist->count - 1;
+    if (!last) return (Ends){UNKNOWN_END, UNKNOWN_END};
+    return (Ends){end_by_likelihood(dist, 0, 1), end_by_likelihood(dist, last, last - 1)};
 }
 
 void dist_set_ends(Dist *dist, Ends ends) {

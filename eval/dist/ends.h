@@ -28,7 +28,8 @@ End end_apply(Operator op, End a, End b);
 // The ends of a × b.
 Ends ends_of_product(const Dist *a, const Dist *b);
 
-// Where nothing better can be derived: an end counts as known if it is far likelier than the error.
+// Where nothing better can be derived: an end counts as known if it is far likelier than the error,
+// and is not the only outcome.
 Ends ends_by_likelihood(const Dist *dist);
 
 // Marks a distribution as partial.

@@ -222,7 +222,7 @@ static Value modifier_of_mixture(const CallKey *call, bool may_hide_one) {
     for (size_t i = 0; i < call->function->signature->parameters.count; i++)
         may_hide_one |=
             taking_of(call->function, i) != AS_WHOLE && value_has_modifier(call->inputs[i]);
-    return may_hide_one ? NO_VALUE : small_value(0);
+    return modifier_if_mixed(may_hide_one);
 }
 
 Value run_result(Run *run, const CallKey *call) {

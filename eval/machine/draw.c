@@ -101,17 +101,20 @@ Value defer_call(Machine *machine, const CallKey *call) {
     return object_value(recipe);
 }
 
-void settle_recipes(Machine *machine, Value *values, size_t count) {
+// A worked-out recipe is the same die, so it can take the recipe's place wherever that is held.
+void settle_recipes(Value *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (value_is_deferred(values[i])) {
             values[i] = object_value(as_die(values[i]));
-        } else if (value_holds_dice(values[i]) && value_kind(values[i]) == KIND_RECORD) {
-            const Record *record = as_record(values[i]);
-            values[i] = record_value(record->shape, record->fields);
-            settle_recipes(machine, ((Record *)values[i].object)->fields, record->shape->count);
+        } else if (value_kind(values[i]) == KIND_SEQUENCE) {
+
+            Sequence *sequence = (Sequence *)values[i].object;
+            settle_recipes(sequence->items, sequence->count);
+        } else if (value_kind(values[i]) == KIND_RECORD) {
+            settle_recipes(((Record *)values[i].object)->fields,
+                           as_record(values[i])->shape->count);
         }
     }
-    machine->drawing->exactly->memo = memo_new();
 }
 
 bool can_draw(Run *run, Path *path) {
@@ -337,6 +340,7 @@ static Value draw_operation(Machine *machine, const Recipe *recipe) {
     Value a = draw(machine, recipe->a), b = recipe->b.bits ? draw(machine, recipe->b) : NO_VALUE;
     if (instruction->opcode < DO_DICE && (!a.bits || !b.bits))
         return apply_beside_empty((Operator)instruction->opcode, a, b);
+    if (a.bits && instruction->opcode == DO_FIELD) return outcome_field(a, instruction->field);
     return a.bits ? operate(instruction, a, b, settings) : NO_VALUE;
 }
 

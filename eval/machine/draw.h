@@ -43,7 +43,7 @@ Value defer_call(Machine *machine, const CallKey *call);
 
 // Works out the recipes among these values, before the settings or functions that they rest on
 // change.
-void settle_recipes(Machine *machine, Value *values, size_t count);
+void settle_recipes(Value *values, size_t count);
 
 // Whether the path may draw now. If not, it has ended: either its call is to become a recipe, or
 // it stood for many runs, and each has been followed from here.

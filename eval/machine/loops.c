@@ -269,7 +269,7 @@ void solve_region(Run *run, const Station *station) {
 
     if (result.verdict == CHAIN_UNSETTLED)
         fail_unsettled(region,
-                       text_format("%.2g%% of it was still unfinished", 100 * result.unfinished));
+                       text_format("%.3g%% of it was still unfinished", 100 * result.unfinished));
     if (result.verdict == CHAIN_TRAPPED) {
         exploration.is_witness = true;
         explore(&exploration, NULL, result.trapped_state);

@@ -10,6 +10,7 @@
 #include "eval/number.h"
 #include "eval/operators.h"
 #include "eval/pools.h"
+#include "eval/standard.h"
 
 void fail_partly_reached(const Instruction *instruction) {
     bool is_output = instruction->opcode == DO_OUTPUT;
@@ -104,7 +105,10 @@ static void print_value(Machine *machine, Value value) {
 
 // What was remembered may rest on the settings and functions as they were.
 static void forget_results(Run *run, const Path *path) {
-    if (run->machine->drawing) settle_recipes(run->machine, path->slots, path->frame->end);
+    if (run->machine->drawing) {
+        settle_recipes(path->slots, path->frame->end);
+        run->machine->drawing->exactly->memo = memo_new();
+    }
     run->machine->memo = memo_new();
 }
 
@@ -158,7 +162,11 @@ static void change_setting(Run *run, const Path *path, Value value) {
 static void define(Run *run, const Path *path) {
     Function *function = path->at->function;
     Binding *binding = function->binding;
-    if (binding->current != function && binding->was_called) forget_results(run, path);
+    // Under simulation, a call that was deferred has yet to call the function that is replaced.
+    if (binding->current != function &&
+        (binding->was_called || binding->current ||
+         (run->machine->drawing && builtin_function(binding->name))))
+        forget_results(run, path);
     binding->current = function;
 }
 
@@ -227,7 +235,8 @@ void end_effect(Run *run, const Instruction *instruction) {
     run->at = instruction;
     Value shown = outputs->first[0];
     // What no roll has touched keeps its kind, and its exactness.
-    if (outputs->has_varied || run->is_partial) {
+    if (outputs->has_varied ||
+        (run->is_partial && !is_closed(instruction->origin->statement->value))) {
         blend_doubt(&outputs->blend, run->error, run->is_partial);
         shown = die_of_faces(blend_finish(&outputs->blend), NO_VALUE);
     }

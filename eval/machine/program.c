@@ -5,11 +5,11 @@
 #include "eval/machine/forks.h"
 #include "eval/machine/stations.h"
 
-void begin_program(Run *run, Machine *machine, Function *program, Outputs *outputs,
-                   const Worlds *start) {
+void begin_program(Run *run, Machine *machine, const Program *program, Outputs *outputs) {
+    const Worlds *start = program->start;
     bool has_rolled = start->each.count > 1;
     *run = (Run){.machine = machine,
-                 .root = {.function = program, .end = slot_count(program)},
+                 .root = {.function = program->code, .end = slot_count(program->code)},
                  .settings = &machine->settings,
                  .frame = &run->root,
                  .has_forked = has_rolled,
@@ -32,10 +32,10 @@ void follow_world(Run *run, const World *world) {
     level_release(run->machine);
 }
 
-void run_program(Machine *machine, Function *program, const Worlds *start, Outputs *outputs) {
+void run_program(Machine *machine, const Program *program, Outputs *outputs) {
     Run run;
-    begin_program(&run, machine, program, outputs, start);
-    FOR_EACH (world, start->each) follow_world(&run, world);
+    begin_program(&run, machine, program, outputs);
+    FOR_EACH (world, program->start->each) follow_world(&run, world);
     serve_stations(&run);
     machine->run = NULL;
     require_a_case(&run);

@@ -2,13 +2,21 @@
 #ifndef EVAL_MACHINE_PROGRAM_H
 #define EVAL_MACHINE_PROGRAM_H
 
+#include "eval/compile/compile.h"
 #include "eval/machine/outputs.h"
 
-// Adds to the machine's results, and fills `outputs`.
-void run_program(Machine *machine, Function *program, const Worlds *start, Outputs *outputs);
+// The code, and what it starts from.
+typedef struct {
+    Function *code;
+    const Worlds *start;
+    const Bindings *bindings;
+    Definitions definitions;
+} Program;
 
-void begin_program(Run *run, Machine *machine, Function *program, Outputs *outputs,
-                   const Worlds *start);
+// Adds to the machine's results, and fills `outputs`.
+void run_program(Machine *machine, const Program *program, Outputs *outputs);
+
+void begin_program(Run *run, Machine *machine, const Program *program, Outputs *outputs);
 void follow_world(Run *run, const World *world);
 
 #endif

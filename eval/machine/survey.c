@@ -4,7 +4,6 @@
 
 #include "eval/machine/draw.h"
 #include "eval/machine/forks.h"
-#include "eval/machine/program.h"
 #include "eval/parcel.h"
 #include "support/limits.h"
 #include "support/workers.h"
@@ -65,11 +64,8 @@ void survey_end_of_run(Survey *survey) {
 
 typedef struct {
     Machine *machine;
-    Function *program;
-    const Bindings *bindings;
-    const Worlds *start;
-    Settings settings;
-    LIST(Function *) defined; // each binding's function at the start
+    const Program *program;
+    Settings settings; // at the start
     Survey survey;
     const Instruction *refusal;
     uint64_t batches;
@@ -90,21 +86,41 @@ static bool run_copies(Poll *poll, uint64_t copies) {
     Machine *machine = poll->machine;
     if (!settings_same(machine->settings, poll->settings)) machine->memo = memo_new();
     machine->settings = poll->settings;
-    for (size_t i = 0; i < poll->defined.count; i++) {
-        Binding *binding = poll->bindings->bindings.items[i];
-        if (binding->candidates.count > 1) machine->memo = memo_new();
-        binding->current = poll->defined.items[i];
-    }
+    FOR_EACH (binding, poll->program->bindings->bindings)
+        if ((*binding)->candidates.count > 1) machine->memo = memo_new();
+    bindings_restore(poll->program->bindings, poll->program->definitions);
     machine->drawing->copies = copies;
     poll->survey.next = 0;
     Outputs outputs = {.survey = &poll->survey};
     Run run;
-    begin_program(&run, machine, poll->program, &outputs, poll->start);
-    follow_world(&run, draw_world(machine, poll->start));
+    begin_program(&run, machine, poll->program, &outputs);
+    follow_world(&run, draw_world(machine, poll->program->start));
     machine->run = NULL;
     machine->is_quiet = true;
     if (run.refusal) poll->refusal = run.refusal;
     return run.has_ended;
+}
+
+static bool try_roll(Poll *poll, uint64_t roll, bool is_quiet) {
+    poll->machine->is_quiet = is_quiet;
+    poll->machine->drawing->throw = (Throw){.roll = roll};
+    // Each roll is its own story, so it may take any outputs that it comes to.
+    poll->survey = (Survey){0};
+    return run_copies(poll, 1);
+}
+
+// False if a `given` discards the roll. One that stands is taken again, to show what it prints.
+static bool roll_once(Poll *poll, uint64_t roll) {
+    Machine *machine = poll->machine;
+    size_t throws = machine->results->throws.count;
+    uint64_t prints = machine->prints;
+    Random before = machine->drawing->random;
+    bool stands = try_roll(poll, roll, true);
+    if (stands && machine->prints == prints) return true;
+    machine->results->throws.count = throws;
+    if (!stands) return false;
+    machine->drawing->random = before;
+    return try_roll(poll, roll, false);
 }
 
 static void roll_program(Poll *poll) {
@@ -112,14 +128,10 @@ static void roll_program(Poll *poll) {
     Machine *machine = poll->machine;
     machine->drawing->random = random_start(machine->options->seed, 0);
     for (uint64_t roll = 1; roll <= machine->options->runs; roll++) {
-        size_t throws = machine->results->throws.count;
         for (int tries = 0;; tries++) {
             if (tries == MOST_TRIES) fail_never_holds(poll->refusal);
-            machine->results->throws.count = throws;
-            machine->drawing->throw = (Throw){.roll = roll};
-            // Each roll is its own story, so it may take any outputs that it comes to.
-            poll->survey = (Survey){0};
-            if (run_copies(poll, 1)) break;
+
+            if (roll_once(poll, roll)) break;
         }
     }
 }
@@ -130,7 +142,7 @@ static void run_batch(void *context, size_t batch) {
     const RunOptions *options = poll->machine->options;
     uint64_t runs = options->runs / poll->batches + (batch < options->runs % poll->batches);
     poll->machine->drawing->random = random_start(options->seed, batch);
-    if (poll->start->each.count == 1)
+    if (poll->program->start->each.count == 1)
         run_copies(poll, runs);
     else
         while (runs--) run_copies(poll, 1);
@@ -142,7 +154,7 @@ static void clear_counts(void *context) {
 }
 
 static Value address_of(const Poll *poll, const Instruction *instruction) {
-    return instruction ? small_value(instruction - poll->program->code.items) : NO_VALUE;
+    return instruction ? small_value(instruction - poll->program->code->code.items) : NO_VALUE;
 }
 
 static void pack_counts(void *context, Buffer *parcel) {
@@ -172,7 +184,7 @@ static void unpack_counts(void *context, const char *parcel) {
     size_t outputs = (size_t)value_small(parcel_take(&parcel));
     for (size_t number = 0; number < outputs; number++) {
         const Instruction *instruction =
-            poll->program->code.items + value_small(parcel_take(&parcel));
+            poll->program->code->code.items + value_small(parcel_take(&parcel));
         Value at = parcel_take(&parcel), name = parcel_take(&parcel);
         Count *count = count_for(&poll->survey, number, instruction, at, name);
         for (int64_t left = value_small(parcel_take(&parcel)); left; left--) {
@@ -213,14 +225,9 @@ static void simulate_program(Poll *poll) {
     }
 }
 
-void survey_program(Machine *machine, Function *program, const Bindings *bindings,
-                    const Worlds *start) {
-    Poll poll = {.machine = machine,
-                 .program = program,
-                 .bindings = bindings,
-                 .start = start,
-                 .settings = machine->settings};
-    FOR_EACH (binding, bindings->bindings) PUSH(poll.defined, (*binding)->current);
+void survey_program(Machine *machine, const Program *program) {
+    Poll poll = {.machine = machine, .program = program, .settings = machine->settings};
+    failure_locate_with(machine_locate, machine);
     start_drawing(machine);
     if (machine->options->mode == MODE_ROLL)
         roll_program(&poll);

@@ -2,8 +2,7 @@
 #ifndef EVAL_MACHINE_SURVEY_H
 #define EVAL_MACHINE_SURVEY_H
 
-#include "eval/compile/compile.h"
-#include "eval/machine/outputs.h"
+#include "eval/machine/program.h"
 #include "eval/machine/states.h"
 
 // The count for one output: the first that each run comes to, the second, and so on.
@@ -25,7 +24,6 @@ void survey_output(Survey *survey, Run *run, const Instruction *instruction, con
 void survey_end_of_run(Survey *survey);
 
 // Simulates or rolls the program as the machine's options say, and adds to its results.
-void survey_program(Machine *machine, Function *program, const Bindings *bindings,
-                    const Worlds *start);
+void survey_program(Machine *machine, const Program *program);
 
 #endif
