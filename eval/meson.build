@@ -3,6 +3,7 @@ eval_sources = files(
   'blend.c',
   'catalog.c',
   'compile/code.c',
+  'compile/delay.c',
   'compile/expressions.c',
   'compile/liveness.c',
   'compile/statements.c',

@@ -28,6 +28,9 @@ void land(Compiler *compiler, int32_t address);
 Slot reserve(Compiler *compiler, size_t count);
 Binding *binding_for(Bindings *bindings, Symbol name);
 
+// The block with its rolls as late as they can be.
+Block delay_rolls(Block block);
+
 void compile_constant(Compiler *compiler, Value constant, Slot to);
 void compile_into(Compiler *compiler, const Expr *expr, Slot to);
 

@@ -216,6 +216,7 @@ static void compile_statement(Compiler *compiler, const Statement *statement) {
 static void compile_block(Compiler *compiler, Block block) {
     const Statement *outer = compiler->statement;
     Slot in_use = compiler->temporaries;
+    block = delay_rolls(block);
     FOR_EACH (statement, block) {
         compiler->statement = *statement;
         compile_statement(compiler, *statement);

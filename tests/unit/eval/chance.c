@@ -40,6 +40,7 @@ static const Rule rules[] = {
     {"step", "; given <die> + A != 2 | d2 = 1;"},
     {"step", "if <test> { <step> } else { <step> }"},
     {"step", "<step> <step>"},
+    {"step", "roll Y: d2 roll Z: d3 <step> if Z = 1 { B: Y } A: (A + Y) % 3"},
     {"block", "<step>"},
     {"block", "repeat 3 { <step> }"},
     {"block", "loop I over {1..A} { <step> }"},
