@@ -116,7 +116,7 @@ Tokens lex(Span span) {
     const unsigned char *text = (const unsigned char *)source->text;
     uint32_t start = span.start ? span.start : (uint32_t)interpreter_line(source->text);
     Scanner scanner = {.cursor = text + start, .limit = text + source->length};
-    Lexer lexer = {.tokens = {NEW_BYTES(Token, FIRST_CAPACITY), 0, FIRST_CAPACITY}};
+    Lexer lexer = {.tokens = {NEW_ARRAY(Token, FIRST_CAPACITY), 0, FIRST_CAPACITY}};
     append(&lexer, TOKEN_END, (Span){source, start, start}, NULL);
     lexer.is_spaced = lexer.starts_line = true;
 

@@ -139,8 +139,9 @@ static bool calls_one_that_adds(const Function *function) {
 
 // True if the function turns out to add, or to read more outer variables.
 static bool link_function(Function *function) {
-    if (!function->adds && calls_one_that_adds(function)) return function->adds = true;
-    if (!take_in_callees(function) && function->is_analysed) return false;
+    bool now_adds = !function->adds && calls_one_that_adds(function);
+    function->adds |= now_adds;
+    if (!take_in_callees(function) && function->is_analysed) return now_adds;
     forget_analysis(function);
     size_t known = function->outer.count;
     Slot first_free = function->temporaries + (Slot)function->signature->parameters.count;
@@ -148,7 +149,7 @@ static bool link_function(Function *function) {
     function->outer = (Slots){0};
     FOR_EACH (slot, *live)
         if (*slot >= first_free) PUSH(function->outer, *slot);
-    return function->outer.count != known;
+    return now_adds || function->outer.count != known;
 }
 
 void link_program(Function *program, const Bindings *bindings) {
@@ -158,10 +159,13 @@ void link_program(Function *program, const Bindings *bindings) {
             (*function)->outer = (Slots){0};
             (*function)->is_analysed = false;
         }
-    for (bool changed = true; changed;) {
+    // Going to and fro settles a long chain of calls at once, whichever way it was written.
+    size_t count = bindings->bindings.count;
+    for (bool changed = true, backward = false; changed; backward = !backward) {
         changed = false;
-        FOR_EACH (binding, bindings->bindings)
-            FOR_EACH (function, (*binding)->candidates) changed |= link_function(*function);
+        for (size_t i = 0; i < count; i++)
+            FOR_EACH (function, bindings->bindings.items[backward ? count - 1 - i : i]->candidates)
+                changed |= link_function(*function);
     }
     take_in_callees(program);
 }
