@@ -86,19 +86,6 @@ static void keep_outcome(Job *job, const Machine *machine, const Function *progr
     if (!job->after.worlds.is_partial) job->after.worlds.error = 0;
 }
 
-static void add_depth_notice(Results *results, const Machine *machine) {
-    Diagnostic *notice =
-        diagnostic_new(SEVERITY_NOTICE, machine->cut_short->origin->span,
-                       "a call went past the maximum function depth, so a result is cut short");
-    notice->label = "this gave the empty die";
-    diagnostic_help(notice, "allow more depth, or use `while`, which has no limit",
-                    text_format("set \"maximum function depth\" to %lld",
-                                2 * (long long)(machine->settings.maximum_depth > 0
-                                                    ? machine->settings.maximum_depth
-                                                    : 5)));
-    PUSH(results->notices, notice);
-}
-
 static void run_job(void *context) {
     Job *job = context;
     Session *session = job->session;
@@ -124,7 +111,7 @@ static void run_job(void *context) {
     } else {
         survey_program(machine, &whole);
     }
-    if (machine->cut_short) add_depth_notice(&job->results, machine);
+    add_notices(machine);
 }
 
 static Diagnostic *attempt_job(Job *job) {

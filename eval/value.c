@@ -54,17 +54,16 @@ const Shape *shape_of(const Symbol *names, size_t count) {
 }
 
 // Only records nest, directly or through a sequence.
-static uint32_t nesting_of(Value value) {
-    uint32_t deepest = 0;
-    switch (value_kind(value)) {
-    case KIND_RECORD: return as_record(value)->nesting;
-    case KIND_SEQUENCE:
-        FOR_EACH (item, *as_sequence(value))
-            if (value_kind(*item) == KIND_RECORD && as_record(*item)->nesting > deepest)
-                deepest = as_record(*item)->nesting;
-        return deepest;
-    default: return 0;
+static void take_in(Record *record, Value part) {
+    record->extent++;
+    if (value_kind(part) == KIND_RECORD) {
+        record->extent += as_record(part)->extent;
+        if (as_record(part)->nesting > record->nesting) record->nesting = as_record(part)->nesting;
+    } else if (value_kind(part) == KIND_SEQUENCE) {
+        FOR_EACH (item, *as_sequence(part)) take_in(record, *item);
     }
+    if (record->extent > MAX_SEQUENCE_LENGTH)
+        fail_limit("this record holds more than the limit of %d values", MAX_SEQUENCE_LENGTH);
 }
 
 Value record_value(const Shape *shape, const Value *fields) {
@@ -73,10 +72,8 @@ Value record_value(const Shape *shape, const Value *fields) {
     record->shape = shape;
     for (size_t i = 0; i < shape->count; i++) {
         record->fields[i] = fields[i];
-        if (value_is_small(fields[i])) continue;
-        record->holds_dice |= value_holds_dice(fields[i]);
-        uint32_t nesting = nesting_of(fields[i]);
-        if (nesting > record->nesting) record->nesting = nesting;
+        record->holds_dice |= value_kind(fields[i]) != KIND_NUMBER && value_holds_dice(fields[i]);
+        take_in(record, fields[i]);
     }
     if (++record->nesting > MAX_RECORD_NESTING)
         fail_limit("records are nested past the limit of %d deep", MAX_RECORD_NESTING);

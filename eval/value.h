@@ -48,6 +48,7 @@ typedef struct {
     Object head;
     const Shape *shape;
     uint32_t nesting; // how many records deep it is
+    uint32_t extent;  // how many values it holds, at any depth
     bool holds_dice;  // in a field, or a field of a field
     Value fields[];
 } Record;

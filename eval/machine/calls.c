@@ -6,6 +6,7 @@
 #include "eval/machine/draw.h"
 #include "eval/machine/forks.h"
 #include "eval/machine/hidden.h"
+#include "eval/machine/recipes.h"
 #include "eval/machine/stations.h"
 #include "eval/number.h"
 #include "eval/operators.h"
@@ -49,23 +50,39 @@ Value fit_outcome(ParameterType type, Value outcome) {
                                                                        : outcome;
 }
 
-// AnyDice adds up a sequence that stands for a pool. Our own functions see dice that have fallen.
-static bool is_fallen_pool(const Function *callee, const Sequence *sequence) {
-    return sequence->is_roll || (callee->is_library && !callee->is_anydice);
+static bool is_statistic(const Function *function) {
+    return function->builtin && function->builtin->is_statistic;
 }
 
-static Value fit(const Function *callee, ParameterType type, Value argument) {
+Fitting fitting_of(const Function *callee, ParameterType type) {
+    if (type == TYPE_ANY || type == TYPE_SEQUENCE) return FIT_AS_IT_IS;
+    if (!callee->is_library || callee->is_anydice) return FIT_AS_SUM;
+    if (type == TYPE_POOL) return FIT_AS_POOL;
+    return type == TYPE_DIE && is_statistic(callee) ? FIT_AS_FACES
+                                                                                : FIT_AS_SUM;
+}
+
+void note_summing(const Run *run, const Function *callee, ParameterType type) {
+    bool wants_dice = type == TYPE_POOL || type == TYPE_DIE;
+    if (wants_dice && callee->is_anydice && !run->frame->function->is_library && !is_probing(run))
+        run->machine->surprises.summed = run->at;
+}
+
+static Value fit(const Run *run, const Function *callee, ParameterType type, Value argument) {
     Kind kind = value_kind(argument);
-    if (kind == KIND_DIE || kind == KIND_HIDDEN) return argument;
-    switch (type) {
-    case TYPE_ANY: return argument;
-    case TYPE_NUMBER:
-    case TYPE_FRACTION: return fit_outcome(type, value_summed(argument));
-    case TYPE_SEQUENCE: return kind == KIND_SEQUENCE ? argument : sequence_value(&argument, 1);
-    default: break;
-    }
-    if (type == TYPE_POOL && kind == KIND_SEQUENCE && is_fallen_pool(callee, as_sequence(argument)))
-        return pool_of_roll(as_sequence(argument));
+    if (kind == KIND_DIE || kind == KIND_HIDDEN || type == TYPE_ANY) return argument;
+    if (type == TYPE_SEQUENCE)
+        return kind == KIND_SEQUENCE ? argument : sequence_value(&argument, 1);
+    if (type == TYPE_NUMBER || type == TYPE_FRACTION)
+        return fit_outcome(type, value_summed(argument));
+    if (kind != KIND_SEQUENCE) return value_as_die(argument);
+    const Sequence *sequence = as_sequence(argument);
+    Fitting fitting = fitting_of(callee, type);
+ if (sequence->is_roll && type == TYPE_POOL) fitting = FIT_AS_POOL;
+ if (sequence->is_roll && type == TYPE_DIE && is_statistic(callee)) fitting = FIT_AS_FACES;
+    if (fitting != FIT_AS_SUM)
+        return fitting == FIT_AS_POOL ? pool_of_roll(sequence) : value_die(argument);
+    if (sequence->count > 1) note_summing(run, callee, type);
     return value_as_die(argument);
 }
 
@@ -87,10 +104,9 @@ size_t gather_inputs(const Run *run, const Path *path, const Function *callee, V
         Value argument = slots[call->a + (Slot)count];
         if (parameter->type == TYPE_FRACTION && exact && exact[count].bits) argument = exact[count];
         bool is_fit = parameter->type == TYPE_NUMBER && value_is_small(argument);
-        inputs[count++] = is_fit ? argument : fit(callee, parameter->type, argument);
+        inputs[count++] = is_fit ? argument : fit(run, callee, parameter->type, argument);
     }
-    if (run->has_rolled && callee->builtin && callee->builtin->is_statistic &&
-        !value_holds_dice(slots[call->a + call->count - 1]))
+    if (run->has_rolled && is_statistic(callee) && value_kind(slots[call->a + call->count - 1]) == KIND_NUMBER)
         fail_statistic_of_one_result(path, call->origin->expr->call.arguments.items[count - 1]);
     FOR_EACH (slot, call->site->outer) inputs[count++] = slots[*slot];
     return count;
@@ -143,7 +159,7 @@ bool enter_depth(Run *run, const Function *callee, int64_t callers_depth) {
     if (!counts_toward_depth(run->frame->function, callee)) return true;
     if (callers_depth >= machine->deepest) machine->deepest = callers_depth + 1;
     if (callers_depth < machine->settings.maximum_depth) return true;
-    if (!machine->cut_short && !is_probing(run)) machine->cut_short = run->at;
+    if (!machine->surprises.cut_short && !is_probing(run)) machine->surprises.cut_short = run->at;
     return false;
 }
 

@@ -1,7 +1,7 @@
 // The instructions that only compute a value, beyond what `follow` does with small numbers.
 #include "eval/dist/policy.h"
-#include "eval/machine/draw.h"
 #include "eval/machine/memo.h"
+#include "eval/machine/recipes.h"
 #include "eval/operators.h"
 #include "eval/sequences.h"
 

@@ -1,6 +1,4 @@
-// Simulation. An operation on dice, or a call in which chance has a part, is not worked out: its
-// result is a recipe, a deferred die that is drawn from by rolling what it is made of. Whatever
-// needs the whole distribution, such as a statistic, has the recipe worked out exactly instead.
+// Rolling at random, for simulation: dice, and the recipes that stand for dice.
 #ifndef EVAL_MACHINE_DRAW_H
 #define EVAL_MACHINE_DRAW_H
 
@@ -35,15 +33,6 @@ void start_drawing(Machine *machine);
 static inline uint64_t draws_made(const Machine *machine) {
     return machine->drawing ? machine->drawing->draws : 0;
 }
-
-// NO_VALUE if the operation is as well done now.
-Value defer_operation(Machine *machine, const Instruction *instruction, Value a, Value b,
-                      const Settings *settings);
-Value defer_call(Machine *machine, const CallKey *call);
-
-// Works out the recipes among these values, before the settings or functions that they rest on
-// change.
-void settle_recipes(Value *values, size_t count);
 
 // Whether the path may draw now. If not, it has ended: either its call is to become a recipe, or
 // it stood for many runs, and each has been followed from here.

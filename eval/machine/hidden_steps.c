@@ -143,8 +143,12 @@ static Progress look_at_call(Run *run, Path *path) {
     for (size_t i = 0; i < arguments; i++) {
         ParameterType type = callee->signature->parameters.items[i].type;
         size_t slot = path->frame->base + (size_t)at->a + i;
-        if (is_hidden(path->slots[slot]) && type != TYPE_SEQUENCE && type != TYPE_ANY)
-            return sum_into(run, path, path->slots[slot], slot, SUMMING + (int64_t)i);
+        Fitting fitting = fitting_of(callee, type);
+        if (!is_hidden(path->slots[slot]) || fitting == FIT_AS_IT_IS) continue;
+        if (fitting != FIT_AS_SUM)
+            return expose(run, path, path->slots[slot], SUMMING + (int64_t)i);
+        if (as_hidden(path->slots[slot])->size > 1) note_summing(run, callee, type);
+        return sum_into(run, path, path->slots[slot], slot, SUMMING + (int64_t)i);
     }
     if (callee->builtin) {
         Progress progress = look_at_builtin(run, path, callee->builtin->asks, slots + at->a);

@@ -29,20 +29,15 @@ Machine *machine_new(const RunOptions *options, const Vocabulary *vocabulary, Se
     return machine;
 }
 
-static noreturn void fail_too_deep(void) {
+void fail_out_of_stack(void) {
     fail_limit("calls and rolls are nested past the limit of %d deep, or of the stack",
                MAX_CALL_DEPTH);
-}
-
-void require_stack(const Machine *machine) {
-    if ((uintptr_t)__builtin_frame_address(0) < machine->stack_floor) fail_too_deep();
 }
 
 // Every call and fork takes a level, so only a new one can be deeper than any before it.
 Level *level_new(Machine *machine) {
     enum { LEVELS_PER_CALL = 3 };
-    require_stack(machine);
-    if (machine->levels.count >= (size_t)LEVELS_PER_CALL * MAX_CALL_DEPTH) fail_too_deep();
+    if (machine->levels.count >= (size_t)LEVELS_PER_CALL * MAX_CALL_DEPTH) fail_out_of_stack();
     Level *level = NEW(Level);
     PUSH(machine->levels, level);
     return level;
@@ -66,6 +61,29 @@ bool is_costly(Value value) {
 const Settings *settings_for(const Machine *machine, const Function *function) {
     static const Settings defaults = DEFAULT_SETTINGS;
     return function->is_library ? &defaults : &machine->settings;
+}
+
+void add_notices(const Machine *machine) {
+    const Instruction *cut_short = machine->surprises.cut_short,
+                      *summed = machine->surprises.summed;
+    if (cut_short) {
+        Diagnostic *notice =
+            diagnostic_new(SEVERITY_NOTICE, cut_short->origin->span,
+                           "a call went past the maximum function depth, so a result is cut short");
+        notice->label = "this gave the empty die";
+        long long depth = machine->settings.maximum_depth;
+        diagnostic_help(
+            notice, "allow more depth, or use `while`, which has no limit",
+            text_format("set \"maximum function depth\" to %lld", depth > 0 ? 2 * depth : 10));
+        PUSH(machine->results->notices, notice);
+    }
+    if (summed) {
+        Diagnostic *notice = diagnostic_new(SEVERITY_NOTICE, summed->origin->span,
+                                            "a sequence counts as its sum here, as on AnyDice");
+        diagnostic_help(notice, "to take its highest elements, sort it and pick their positions",
+                        "{1..2}@[sort SEQUENCE]");
+        PUSH(machine->results->notices, notice);
+    }
 }
 
 static bool is_users(Span span) {

@@ -30,6 +30,12 @@ typedef struct {
     Tally base, total, weight;
 } Level;
 
+// The places that deserve a notice.
+typedef struct {
+    const Instruction *cut_short; // a call that was past the depth limit
+    const Instruction *summed;    // a call that took a sequence for its sum
+} Surprises;
+
 typedef struct Machine {
     uint64_t serial;
     Settings settings;
@@ -50,7 +56,7 @@ typedef struct Machine {
     bool is_quiet;
     bool wants_longer_tail; // it failed, perhaps only because an endless loop was cut too soon
     int64_t deepest;        // the greatest depth of call asked for within the present call
-    const Instruction *cut_short; // a call that was past the depth limit
+    Surprises surprises;
 } Machine;
 
 // A function's place among a path's slots. A function that is handed a hidden roll runs on its
@@ -105,8 +111,13 @@ Machine *machine_new(const RunOptions *options, const Vocabulary *vocabulary, Se
 // Gives a failure its place and its calls.
 void machine_locate(Diagnostic *diagnostic, void *machine);
 
-// Fails if calls or recipes are nested too deeply for the stack.
-void require_stack(const Machine *machine);
+void add_notices(const Machine *machine);
+
+noreturn void fail_out_of_stack(void);
+
+static inline void require_stack(const Machine *machine) {
+    if ((uintptr_t)__builtin_frame_address(0) < machine->stack_floor) fail_out_of_stack();
+}
 
 extern Diagnostic too_much_work;
 
@@ -117,6 +128,7 @@ Level *level_new(Machine *machine);
 
 // Levels are released in reverse order.
 static inline Level *level_take(Machine *machine, size_t slots) {
+    require_stack(machine);
     if (machine->levels_in_use == machine->levels.count) level_new(machine);
     Level *level = machine->levels.items[machine->levels_in_use++];
     if (level->room <= slots) {

@@ -3,14 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "eval/machine/draw.h"
-#include "eval/machine/memo.h"
+#include "eval/machine/settings.h"
 #include "eval/machine/stations.h"
 #include "eval/machine/survey.h"
 #include "eval/number.h"
 #include "eval/operators.h"
 #include "eval/pools.h"
-#include "eval/standard.h"
 
 void fail_partly_reached(const Instruction *instruction) {
     bool is_output = instruction->opcode == DO_OUTPUT;
@@ -103,73 +101,6 @@ static void print_value(Machine *machine, Value value) {
     if (!machine->is_quiet && machine->options->print) machine->options->print(value_text(value));
 }
 
-// What was remembered may rest on the settings and functions as they were.
-static void forget_results(Run *run, const Path *path) {
-    if (run->machine->drawing) {
-        settle_recipes(path->slots, path->frame->end);
-        run->machine->drawing->exactly->memo = memo_new();
-    }
-    run->machine->memo = memo_new();
-}
-
-static const char *text_setting(const Instruction *instruction, Value value) {
-    if (value_kind(value) != KIND_TEXT)
-        fail_at(instruction->origin->span, "this setting needs a text in quotes, not %s",
-                kind_name(value));
-    return as_text(value)->text;
-}
-
-static bool is_lowest_first(const Instruction *instruction, Value value) {
-    const char *order = text_setting(instruction, value);
-    if (strcmp(order, "lowest first") != 0 && strcmp(order, "highest first") != 0)
-        fail_at(instruction->origin->span,
-                "the position order is \"highest first\" or \"lowest first\"");
-    return *order == 'l';
-}
-
-static void change_setting(Run *run, const Path *path, Value value) {
-    const Instruction *instruction = path->at;
-    const Expr *name_written = instruction->origin->statement->name;
-    const char *name = name_written->text.count ? name_written->text.items->text : "";
-    Machine *machine = run->machine;
-    Settings settings = machine->settings;
-    if (strcmp(name, "position order") == 0) {
-        settings.lowest_first = is_lowest_first(instruction, value);
-    } else if (strcmp(name, "explode depth") == 0) {
-        settings.explode_depth = whole_number(value, "a depth");
-    } else if (strcmp(name, "maximum function depth") == 0) {
-        settings.maximum_depth = whole_number(value, "a depth");
-    } else if (strcmp(name, "title") == 0) {
-        machine->results->title = text_setting(instruction, value);
-    } else if (strcmp(name, "x label") == 0) {
-        machine->results->x_label = text_setting(instruction, value);
-    } else if (strcmp(name, "y label") == 0) {
-        machine->results->y_label = text_setting(instruction, value);
-    } else {
-        Diagnostic *problem =
-            diagnostic_new(SEVERITY_ERROR, name_written->span, "there is no setting \"%s\"", name);
-        diagnostic_help(
-            problem,
-            "the settings are \"position order\", \"explode depth\", \"maximum function depth\", "
-            "\"title\", \"x label\" and \"y label\"",
-            NULL);
-        fail_with(problem);
-    }
-    if (!settings_same(machine->settings, settings)) forget_results(run, path);
-    machine->settings = settings;
-}
-
-static void define(Run *run, const Path *path) {
-    Function *function = path->at->function;
-    Binding *binding = function->binding;
-    // Under simulation, a call that was deferred has yet to call the function that is replaced.
-    if (binding->current != function &&
-        (binding->was_called || binding->current ||
-         (run->machine->drawing && builtin_function(binding->name))))
-        forget_results(run, path);
-    binding->current = function;
-}
-
 static void keep_world(Run *run, const Path *path) {
     World world = {.chance = {nat_copy(path->chance.weight), nat_copy(path->chance.total)}};
     for (int32_t i = 0; i < path->at->count; i++)
@@ -208,7 +139,7 @@ bool take_effect(Run *run, Path *path) {
 
     const Value *operands = path_slots(path) + (instruction->count ? instruction->a : 0);
     if (instruction->opcode == DO_DEFINE)
-        define(run, path);
+        define_function(run, path);
     else if (instruction->opcode == DO_SET)
         change_setting(run, path, operand(path, instruction->a));
     else if (instruction->opcode == DO_PRINT && !is_together)

@@ -131,6 +131,6 @@ void run_exactly(Machine *machine, const Program *program, Outputs *outputs) {
     bindings_restore(program->bindings, best->definitions);
     *machine->results = best->results;
     machine->settings = best->machine->settings;
-    machine->cut_short = best->machine->cut_short;
+    machine->surprises = best->machine->surprises;
     *outputs = best->outputs;
 }

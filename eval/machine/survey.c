@@ -159,7 +159,7 @@ static Value address_of(const Poll *poll, const Instruction *instruction) {
 
 static void pack_counts(void *context, Buffer *parcel) {
     const Poll *poll = context;
-    const Instruction *cut_short = poll->machine->cut_short;
+    const Instruction *cut_short = poll->machine->surprises.cut_short;
     // Only the user's code is cut short, and that was compiled before the workers started.
     buffer_add_bytes(parcel, (const char *)&cut_short, sizeof(const Instruction *));
     parcel_put(parcel, small_value(poll->survey.is_complete));
@@ -177,8 +177,8 @@ static void pack_counts(void *context, Buffer *parcel) {
 
 static void unpack_counts(void *context, const char *parcel) {
     Poll *poll = context;
-    if (!poll->machine->cut_short)
-        memcpy(&poll->machine->cut_short, parcel, sizeof(const Instruction *));
+    if (!poll->machine->surprises.cut_short)
+        memcpy(&poll->machine->surprises.cut_short, parcel, sizeof(const Instruction *));
     parcel += sizeof(const Instruction *);
     bool is_complete = value_small(parcel_take(&parcel));
     size_t outputs = (size_t)value_small(parcel_take(&parcel));

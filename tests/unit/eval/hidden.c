@@ -84,6 +84,8 @@ static const Rule rules[] = {
     {"value", "[highest of A and <question>]"},
     {"value", "[helper <roll> <number>]"},
     {"value", "[inner]"},
+    {"value", "[mean of <roll>] > 2"},
+    {"value", "[maximum of [<roll> drop lowest]] + [maximum of [highest 1 of <roll>]]"},
     {"value", "1@[same R]"},
     {"value", "[down <roll> 1]"},
     {"value", "<roll> <compare> <roll>"},

@@ -1,0 +1,108 @@
+#include "eval/machine/recipes.h"
+
+#include <string.h>
+
+#include "eval/dist/policy.h"
+#include "eval/machine/calls.h"
+#include "eval/machine/draw.h"
+
+static Value work_out(const Die *deferred) {
+    Recipe *recipe = (Recipe *)deferred;
+    if (recipe->exact.bits) return recipe->exact;
+    Machine *machine = recipe->machine, *exactly = machine->drawing->exactly;
+    require_stack(machine);
+    if (!recipe->call.function)
+        return recipe->exact = value_as_die(
+                   operate(recipe->instruction, recipe->a, recipe->b, recipe->call.settings));
+    Run *outer = exactly->run;
+    exactly->run = machine->run;
+    exactly->settings = machine->settings;
+    recipe->exact = value_as_die(evaluate_call(exactly, &recipe->call));
+    exactly->run = outer;
+    if (!machine->surprises.cut_short) machine->surprises.cut_short = exactly->surprises.cut_short;
+    return recipe->exact;
+}
+
+static Recipe *recipe_new(Machine *machine) {
+    Recipe *recipe = NEW(Recipe);
+    recipe->die = (Die){.head = {KIND_DIE, 0},
+                        .form = DIE_DEFERRED,
+                        .serial = die_next_serial(),
+                        .work_out = work_out};
+    recipe->machine = machine;
+    recipe->size = 1;
+    return recipe;
+}
+
+static double size_of(Value value) {
+    return value_is_deferred(value) ? as_recipe(value)->size : 0;
+}
+
+Value defer_operation(Machine *machine, const Instruction *instruction, Value a, Value b,
+                      const Settings *settings) {
+    enum { LARGEST_RECIPE = 10000 };
+    int opcode = instruction->opcode;
+    bool makes_a_pool = opcode == DO_DICE && value_kind(a) != KIND_DIE && !value_is_deferred(b);
+    bool rolls_nothing = opcode == DO_DIE || opcode == DO_LENGTH || opcode == DO_RANGE ||
+                         opcode == DO_TIMES || (opcode == DO_AT && value_kind(a) == KIND_DIE);
+    double size = 1 + size_of(a) + size_of(b);
+    bool is_empty = (value_is_empty_die(a) || value_is_empty_die(b)) && size == 1;
+    bool is_cheap = instruction->origin->is_remembered && !machine->drawing->shows_dice &&
+                    !policy.plain && !is_costly(a) && !is_costly(b);
+    if (makes_a_pool || rolls_nothing || is_empty || is_cheap || size > LARGEST_RECIPE)
+        return NO_VALUE;
+    Recipe *recipe = recipe_new(machine);
+    recipe->instruction = instruction;
+    recipe->a = a;
+    recipe->b = b;
+    recipe->call.settings = settings;
+    recipe->size = size;
+    return object_value(recipe);
+}
+
+Value defer_call(Machine *machine, const CallKey *call) {
+    Recipe *recipe = recipe_new(machine);
+    recipe->instruction = machine->run->at;
+    recipe->call = *call;
+    recipe->call.inputs =
+        memcpy(NEW_ARRAY(Value, call->count + 1), call->inputs, call->count * sizeof(Value));
+    // It is not yet known how deep a draw will go, so the recipe holds at this depth alone.
+    if (call->function->binding) machine->deepest = machine->settings.maximum_depth + 1;
+    return object_value(recipe);
+}
+
+// A worked-out recipe is the same die, so it can take the recipe's place wherever that is held.
+void settle_recipes(Value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (value_is_deferred(values[i])) {
+            values[i] = object_value(as_die(values[i]));
+        } else if (value_kind(values[i]) == KIND_SEQUENCE) {
+            Sequence *sequence = (Sequence *)values[i].object;
+            settle_recipes(sequence->items, sequence->count);
+        } else if (value_kind(values[i]) == KIND_RECORD) {
+            settle_recipes(((Record *)values[i].object)->fields,
+                           as_record(values[i])->shape->count);
+        }
+    }
+}
+
+static void work_out_within_limit(void *recipe) {
+    as_die(object_value(recipe));
+}
+
+// A call that is drawn from often is better worked out once, if that turns out to be little work.
+void try_to_work_out(Recipe *recipe) {
+    enum { LITTLE_WORK = 20000 };
+    for (size_t i = 0; i < recipe->call.count; i++)
+        if (is_costly(recipe->call.inputs[i])) return;
+    Machine *exactly = recipe->machine->drawing->exactly;
+    size_t levels = exactly->levels_in_use;
+    exactly->work_limit = exactly->work + LITTLE_WORK;
+    Diagnostic *failure = attempt(work_out_within_limit, recipe);
+    exactly->work_limit = 0;
+    exactly->levels_in_use = levels;
+    // An error is left for a run to meet, which can say where it happened.
+    if (failure && failure != &too_much_work && failure->severity != SEVERITY_ERROR)
+        fail_with(failure);
+    recipe->is_drawn_exactly = !failure;
+}
