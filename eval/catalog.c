@@ -22,7 +22,7 @@ typedef struct {
     Function *function;
 } Entry;
 
-static LIST(Entry) entries;
+static LIST(Entry *) entries;
 static Index numbers;
 static LIST(Span) helpers; // most programs never need their names
 static enum { READ_NOTHING, READ_ANYDICE, READ_BUILTINS, READ_PUBLIC, READ_ALL } progress;
@@ -32,7 +32,9 @@ static const char opening[] = "function: ", indented[] = "//   ";
 static void add_entry(Entry entry) {
     Probe probe = index_probe(&numbers, (uintptr_t)entry.signature->name);
     while (index_next(&numbers, &probe)) continue;
-    PUSH(entries, entry);
+    Entry *kept = NEW(Entry);
+    *kept = entry;
+    PUSH(entries, kept);
     index_add(&numbers, &probe);
 }
 
@@ -91,8 +93,8 @@ static Entry *find_entry(Symbol name, unsigned how_far) {
     for (;; read_more()) {
         Probe probe = index_probe(&numbers, (uintptr_t)name);
         while (index_next(&numbers, &probe))
-            if (entries.items[probe.entry].signature->name == name)
-                return &entries.items[probe.entry];
+            if (entries.items[probe.entry]->signature->name == name)
+                return entries.items[probe.entry];
         if (progress >= how_far) return NULL;
     }
 }
@@ -101,7 +103,7 @@ static const Signatures *list_signatures(Signatures *signatures, bool with_helpe
     while (progress < (with_helpers ? READ_ALL : READ_PUBLIC)) read_more();
     if (signatures->count) return signatures;
     FOR_EACH (entry, entries)
-        if (with_helpers || !entry->is_helper) PUSH(*signatures, entry->signature);
+        if (with_helpers || !(*entry)->is_helper) PUSH(*signatures, (*entry)->signature);
     return signatures;
 }
 
@@ -173,6 +175,6 @@ const Descriptions *catalog_descriptions(void) {
     while (progress < READ_ALL) read_more();
     if (descriptions.count) return &descriptions;
     FOR_EACH (entry, entries)
-        if (!entry->is_helper) PUSH(descriptions, describe(entry));
+        if (!(*entry)->is_helper) PUSH(descriptions, describe(*entry));
     return &descriptions;
 }

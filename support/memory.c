@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <gc.h>
+#include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <stdalign.h>
 #include <stdbool.h>
@@ -163,10 +164,15 @@ void *allocate_bytes(size_t count, size_t size) {
 void *reallocate(void *block, size_t count, size_t size) {
     size_t bytes = block_size(count ? count : 1, size);
     if (!block) return take(&searched, bytes);
-    Arena *arena = holds(&plain, block) ? &plain : &searched;
-    if (!holds(arena, block)) return checked(GC_REALLOC(block, bytes));
-    size_t old_bytes = *size_of_block(block);
-    return memcpy(take(arena, bytes), block, old_bytes < bytes ? old_bytes : bytes);
+    // GC_realloc would free the old block, into which a pointer or a copied list may still lead.
+    size_t old_bytes = 0;
+    bool is_plain = holds(&plain, block);
+    if (is_plain || holds(&searched, block))
+        old_bytes = *size_of_block(block);
+    else
+        is_plain = GC_get_kind_and_size(block, &old_bytes) == GC_I_PTRFREE;
+    return memcpy(take(is_plain ? &plain : &searched, bytes), block,
+                  old_bytes < bytes ? old_bytes : bytes);
 }
 
 void *list_grow(void *items, size_t *capacity, size_t size) {

@@ -21,7 +21,8 @@ void *allocate(size_t count, size_t size);
 // Memory that is neither zeroed nor searched for pointers.
 void *allocate_bytes(size_t count, size_t size);
 
-// Keeps the contents, and the kind of memory. NULL counts as an empty block from `allocate`.
+// A copy, of the same kind of memory. The old block stays valid.
+// NULL counts as an empty block from `allocate`.
 void *reallocate(void *block, size_t count, size_t size);
 
 #define NEW(Type) ((Type *)allocate(1, sizeof(Type)))
