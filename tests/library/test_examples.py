@@ -27,6 +27,12 @@ class Commands(unittest.TestCase):
                 with self.subTest(command):
                     self.assertTrue(outputs(*shlex.split(command, comments=True)))
 
+    def test_fights_too_large_to_solve_are_simulated(self):
+        script = EXAMPLES / "eleventh-skeleton.dice"
+        for rule in ("rolled initiative", "random targets"):
+            first = outputs(script, "--set", f"RULES={rule}", "--simulate", "200", "--seed", "1")[0]
+            self.assertGreater(first["mean"], 0.8)
+
     def test_the_shifts_of_damage_with_advantage(self):
         table = outputs("--fractions", EXAMPLES / "damage-with-advantage.dice")
         shifts = [row["mean"] for row in table if row["name"] == "Effective, shift in %"]
