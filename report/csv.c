@@ -68,7 +68,7 @@ static void add_chance(const Sheet *sheet, const Output *output, Nat weight, con
     int shift = sheet->as_fraction ? 0 : AS_PERCENT;
     buffer_add_char(sheet->buffer, ',');
     if (sheet->as_fraction)
-        fraction_add(sheet->buffer, (Ratio){false, weight, total->denominator});
+        fraction_add(sheet->buffer, output, (Ratio){false, weight, total->denominator});
     else
         decimal_add(sheet->buffer, weight, total, DATA_DIGITS, shift);
     if (has_intervals) add_interval(sheet, chance_interval(output, weight), INTERVAL_DIGITS, shift);
@@ -84,7 +84,7 @@ static void add_measure(const Sheet *sheet, const Output *output, const Statisti
     else if (measure == MAXIMUM)
         add_value(sheet, faces_maximum(output->faces));
     else if (measure == MEAN && sheet->as_fraction)
-        fraction_add(sheet->buffer, statistics->mean);
+        fraction_add(sheet->buffer, output, statistics->mean);
     else
         decimal_add_ratio(sheet->buffer, measure == MEAN ? statistics->mean : statistics->deviation,
                           DATA_DIGITS, 0);

@@ -7,8 +7,15 @@
 
 enum { SMALL_PLACES = 4, MOST_OUTCOME_PLACES = 6, FEW_DIGITS = 2 };
 
-void fraction_add(Buffer *buffer, Ratio ratio) {
-    number_write(buffer, fraction_of(ratio.is_negative, ratio.numerator, ratio.denominator));
+static Value ratio_value(Ratio ratio) {
+    return fraction_of(ratio.is_negative, ratio.numerator, ratio.denominator);
+}
+
+void fraction_add(Buffer *buffer, const Output *output, Ratio ratio) {
+    if (output_is_exact(output))
+        number_write(buffer, ratio_value(ratio));
+    else
+        decimal_add_ratio(buffer, ratio, DATA_DIGITS, 0);
 }
 
 void number_add_data(Buffer *buffer, Value number, bool as_fraction) {
@@ -22,7 +29,7 @@ void number_add_data(Buffer *buffer, Value number, bool as_fraction) {
 
 static const char *fraction_text(Ratio ratio) {
     Buffer text = {0};
-    fraction_add(&text, ratio);
+    number_write(&text, ratio_value(ratio));
     return buffer_text(&text);
 }
 

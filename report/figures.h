@@ -6,8 +6,9 @@
 
 enum { USUAL_PLACES = 2, INTERVAL_DIGITS = 6 };
 
-// In lowest terms: "279/40" or "7".
-void fraction_add(Buffer *buffer, Ratio ratio);
+// In lowest terms, as "279/40" or "7", if the output is exact. Otherwise the terms would only show
+// how it was rounded or how many runs there were, so it is a decimal to DATA_DIGITS.
+void fraction_add(Buffer *buffer, const Output *output, Ratio ratio);
 
 // A whole number in full, and any other as a fraction or to DATA_DIGITS.
 void number_add_data(Buffer *buffer, Value number, bool as_fraction);

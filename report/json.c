@@ -74,10 +74,10 @@ static void add_value(Buffer *buffer, Value value, bool as_fraction) {
         add_string(buffer, value_text(value));
 }
 
-static void add_ratio(Buffer *buffer, Ratio ratio, bool as_fraction) {
+static void add_ratio(Buffer *buffer, const Output *output, Ratio ratio, bool as_fraction) {
     if (as_fraction) {
         add(buffer, "\"");
-        fraction_add(buffer, ratio);
+        fraction_add(buffer, output, ratio);
         add(buffer, "\"");
     } else {
         decimal_add_ratio(buffer, ratio, DATA_DIGITS, 0);
@@ -112,7 +112,7 @@ static void add_exactness(Buffer *buffer, const Output *output) {
         decimal_add_integer(buffer, (int64_t)output->runs);
     } else {
         add(buffer, ", \"exact\": false, \"error\": ");
-        add_ratio(buffer, ratio_of_double(output->faces.dist->error), false);
+        decimal_add_ratio(buffer, ratio_of_double(output->faces.dist->error), DATA_DIGITS, 0);
     }
 }
 
@@ -120,9 +120,9 @@ static void add_statistics(Buffer *buffer, const Output *output, bool as_fractio
     Statistics statistics = statistics_of(output);
     if (statistics.exist) {
         add(buffer, ", \"mean\": ");
-        add_ratio(buffer, statistics.mean, as_fraction);
+        add_ratio(buffer, output, statistics.mean, as_fraction);
         add(buffer, ", \"deviation\": ");
-        add_ratio(buffer, statistics.deviation, false);
+        decimal_add_ratio(buffer, statistics.deviation, DATA_DIGITS, 0);
     } else {
         add(buffer, ", \"mean\": null, \"deviation\": null");
     }
@@ -135,7 +135,8 @@ static void add_statistics(Buffer *buffer, const Output *output, bool as_fractio
     add_interval(buffer, statistics.mean_interval, DATA_DIGITS);
 }
 
-static void write_outcomes(Stream *stream, Faces faces, const ReportOptions *options) {
+static void write_outcomes(Stream *stream, const Output *output, const ReportOptions *options) {
+    Faces faces = output->faces;
     Buffer *buffer = &stream->buffer;
     const Dist *dist = faces.dist;
     Divisor total = divisor_of(dist->count ? dist->total : NAT_ONE);
@@ -152,7 +153,7 @@ static void write_outcomes(Stream *stream, Faces faces, const ReportOptions *opt
         add(buffer, ", ");
         Nat weight = is_cumulative ? walk_weight(&walk, i, i + 1) : dist_weight(dist, i);
         if (as_fraction)
-            add_ratio(buffer, (Ratio){false, weight, dist->total}, true);
+            add_ratio(buffer, output, (Ratio){false, weight, dist->total}, true);
         else
             decimal_add(buffer, weight, &total, DATA_DIGITS, 0);
         add(buffer, "]");
@@ -178,7 +179,7 @@ static void write_output(Stream *stream, const Output *output, const ReportOptio
     add_exactness(&stream->buffer, output);
     add_statistics(&stream->buffer, output, options->shows_fractions);
     if (options->view == VIEW_SUMMARY) return;
-    write_outcomes(stream, output->faces, options);
+    write_outcomes(stream, output, options);
     if (output_is_estimate(output)) write_intervals(stream, output, options->view);
 }
 

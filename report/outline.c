@@ -50,7 +50,7 @@ Section section_for(const Output *output) {
 
 // The views of whole distributions show the points of a series one by one.
 static bool is_point(const Output *output, SectionKind kind, View view) {
-    if (!output->at.bits || kind == SECTION_RECORDS) return false;
+    if (!output->at.bits) return false;
     if (kind == SECTION_WORDS && output->faces.dist->count > MOST_OUTCOME_CURVES) return false;
     return output->is_plain || view == VIEW_NORMAL || view == VIEW_SUMMARY;
 }
@@ -85,6 +85,21 @@ static void add_point(Outline *outline, Output point) {
     PUSH(outline->series.items[*number - 1], point);
 }
 
+// A point that is a record gives a point for each field. Tells whether all of them can be one.
+static bool gather_points(Outputs *points, const Output *output, View view) {
+    Section own = section_for(output);
+    if (!is_point(output, own.kind, view)) return false;
+    if (!own.shape) PUSH(*points, *output);
+    for (size_t i = 0; own.shape && i < own.shape->count; i++) {
+        Symbol name = own.shape->names[i];
+        Output field = output_field(output, name);
+        field.name = output->is_numbered ? name : text_format("%s: %s", output->name, name);
+        field.is_numbered = false;
+        if (!gather_points(points, &field, view)) return false;
+    }
+    return true;
+}
+
 static void place_series(Outline *outline, Outputs series, size_t own_section) {
     size_t number = 0;
     FOR_EACH (point, series)
@@ -115,8 +130,9 @@ Sections outline_of(const Results *results, View view) {
     size_t open = 0; // the section of the last distribution, counted from 1
     FOR_EACH (output, results->outputs) {
         Section own = section_for(output), *section = NULL;
-        if (is_point(output, own.kind, view)) {
-            add_point(&outline, *output);
+        Outputs points = {0};
+        if (gather_points(&points, output, view)) {
+            FOR_EACH (point, points) add_point(&outline, *point);
             continue;
         }
         if (output->is_plain && own.kind != SECTION_EMPTY) {

@@ -12,6 +12,8 @@ enum {
     WIDEST_BAR = 72,
     MOST_DOTS = 45, // on a line
     MOST_NAMED_CROSSINGS = 6,
+    MOST_RINGED_CROSSINGS = 15, // more would hide the curves
+    THINNEST_BAR = 2,
     LONGEST_NAME = 280,
     LONGEST_VALUE = 220,
     RANK_HEIGHT = 18,
@@ -117,8 +119,9 @@ static void draw_bars(const Plot *plot, size_t number) {
     const Trace *trace = &plot->panel->traces.items[number];
     double count = (double)plot->panel->traces.count;
     double room = across(plot, plot->x.low + bar_place(plot->panel)) - plot->box.x;
-    double group = fmin(room > 9 ? room * 0.84 : fmax(room, 1) + 0.4, WIDEST_BAR * count),
-           width = group / count;
+    double group = fmin(room > 9 ? room * 0.84 : room + 0.8, WIDEST_BAR * count);
+    group = fmax(group, THINNEST_BAR * count);
+    double width = group / count;
     bool has_values = true;
     FOR_EACH (point, trace->points)
         has_values =
@@ -188,6 +191,7 @@ static void draw_mean(const Plot *plot, size_t number) {
 }
 
 static void draw_crossings(const Plot *plot) {
+    if (plot->panel->crossings.count > MOST_RINGED_CROSSINGS) return;
     FOR_EACH (crossing, plot->panel->crossings) {
         double x = across(plot, crossing->x), y = up(plot, crossing->y);
         buffer_format(&plot->canvas->svg,

@@ -79,6 +79,29 @@ class Formats(unittest.TestCase):
         self.assertEqual(output["outcomes"], [[1, "1"], [2, "2/3"], [3, "1/3"]])
         self.assertNotIn("outcomes", as_json("d3", "--view", "summary")["outputs"][0])
 
+    def test_only_exact_results_are_fractions(self):
+        (output,) = as_json("d6!", "--fractions")["outputs"]
+        self.assertEqual((output["mean"], output["outcomes"][0]), ("4.2", [1, "0.16666666666666667"]))
+        rows = as_csv("d6!", "--fractions")
+        self.assertEqual((rows[0][1], rows[2]), ("4.2", ["1", "0.16666666666666667"]))
+
+    def test_records_at_places_are_curves(self):
+        script = 'loop N over {1..3} { output (hits: Nd2, end: d{"win":N, "lose"}) at N named "x" }'
+        rows = [line.split() for line in shown(script).splitlines()]
+        self.assertIn(["x:", "hits", "1.50", "3.00", "4.50"], rows)
+        self.assertIn(["win", "50.00%", "66.67%", "75.00%"], rows)
+        self.assertEqual(saved(".svg", script).count(b"<polyline"), 3)
+
+    def test_rings_do_not_hide_curves_that_cross_often(self):
+        fan = 'loop K over {1..%d} { loop X over {0, 9} { output K * X - K * K at X named "[K]" } }'
+        self.assertEqual(saved(".svg", fan % 3).count(b"r='5.5'"), 3)
+        self.assertEqual(saved(".svg", (fan % 12).replace("9}", "99}")).count(b"r='5.5'"), 0)
+
+    def test_bars_far_apart_are_wide_enough_to_see(self):
+        chart = ElementTree.fromstring(saved(".svg", "d3", "d{0, 5000}"))
+        widths = [float(box.get("width").rstrip("%")) for box in chart.iterfind(".//{*}rect")]
+        self.assertGreaterEqual(min(widths), 2)
+
     def test_json_names_come_back_whole(self):
         names = [output["name"] for output in as_json(NAMED)["outputs"]]
         self.assertEqual(names, [HOSTILE, "esc\x1b(B\u202e"])
