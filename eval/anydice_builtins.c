@@ -35,23 +35,9 @@ typedef struct {
     const DiePool *dice;
 } Counting;
 
-static size_t first_not_below(const Sequence *sorted, Value value, int bias) {
-    size_t low = 0, high = sorted->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (value_order(sorted->items[middle], value) < bias)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static int64_t times_wanted(void *context, int64_t outcome) {
     const Counting *counting = context;
-    Value face = die_pool_face(counting->dice, outcome);
-    return (int64_t)(first_not_below(counting->wanted, face, 1) -
-                     first_not_below(counting->wanted, face, 0));
+    return sorted_occurrences(counting->wanted, die_pool_face(counting->dice, outcome));
 }
 
 static Value count_in_pool(Value wanted, Value pool) {

@@ -30,6 +30,7 @@ eval_sources = files(
   'machine/recipes.c',
   'machine/recount.c',
   'machine/reruns.c',
+  'machine/scores.c',
   'machine/settings.c',
   'machine/states.c',
   'machine/stations.c',

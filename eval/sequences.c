@@ -78,6 +78,22 @@ Value sequence_reversed(const Sequence *sequence) {
     return object_value(reverse_in_place(copy_of(sequence)));
 }
 
+static size_t first_not_below(const Sequence *sorted, Value value, int bias) {
+    size_t low = 0, high = sorted->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (value_order(sorted->items[middle], value) < bias)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+int64_t sorted_occurrences(const Sequence *sorted, Value value) {
+    return (int64_t)(first_not_below(sorted, value, 1) - first_not_below(sorted, value, 0));
+}
+
 Value sequence_with(Value sequence, Value position, Value element) {
     if (value_kind(sequence) != KIND_SEQUENCE)
         fail("only a sequence has elements to change, and this is %s", kind_name(sequence));

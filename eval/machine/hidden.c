@@ -4,6 +4,7 @@
 #include "eval/dist/policy.h"
 #include "eval/machine/calls.h"
 #include "eval/machine/forks.h"
+#include "eval/machine/scores.h"
 #include "eval/pools.h"
 #include "support/limits.h"
 
@@ -87,7 +88,7 @@ static bool join_secrets(Hiding *hiding) {
     whole->size = (int32_t)pool_size(&whole->pool);
     hiding->secrets.count = kept;
     PUSH(hiding->secrets, whole);
-    return true;
+    return hiding->is_rearranged = true;
 }
 
 typedef struct {
@@ -162,7 +163,11 @@ static bool learn_from_probes(Pass *pass) {
     FOR_EACH (secret, hiding->secrets)
         if (2 * (*secret)->exposures <= PROBES) hiding->secrets.items[kept++] = *secret;
     hiding->secrets.count = kept;
-    return kept > 0;
+    bool has_regrouped = false;
+    FOR_EACH (secret, hiding->secrets)
+        has_regrouped |= hiding->may_regroup && regroup_faces(*secret);
+    hiding->is_rearranged |= has_regrouped;
+    return has_regrouped ? learn_from_probes(pass) : kept > 0;
 }
 
 static double case_count(const CallKey *call) {
@@ -209,16 +214,14 @@ Value evaluate_with_hiding(Machine *machine, const CallKey *call) {
 
     Pass pass = {.machine = machine, .call = call};
     choose_secrets(&pass, cases);
-    pass.hiding.may_join = true;
+    pass.hiding.may_join = pass.hiding.may_regroup = true;
     run_passes(&pass);
     pass.hiding.may_join = false;
-    if (!pass.result.bits && join_secrets(&pass.hiding)) {
+    if (!pass.result.bits && join_secrets(&pass.hiding)) run_passes(&pass);
+    // The function may also look at joined rolls apart, or at the order of regrouped faces.
+    if (!pass.result.bits && pass.hiding.is_rearranged) {
+        choose_secrets(&pass, cases);
         run_passes(&pass);
-        // If the function also looks at them apart, they must be secrets of their own after all.
-        if (!pass.result.bits) {
-            choose_secrets(&pass, cases);
-            run_passes(&pass);
-        }
     }
     if (!pass.result.bits) function->hiding_failed_at = cases;
     return pass.result;

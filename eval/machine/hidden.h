@@ -42,6 +42,8 @@ typedef struct Secret {
     Pool pool;
     int32_t size;
     Reveal *reveal;
+    const int64_t *outcomes; // what each face stands for, if the faces have been regrouped
+    LIST(struct Scoring *) scorings;
     Hidden handles[PART]; // by view
     LIST(Hidden) parts;
     Needs faces, positions;
@@ -58,7 +60,7 @@ struct Hiding {
     LIST(Secret *) secrets;
     double cases;         // how many plain listing would run
     double branches_left; // before plain listing is the better bet
-    bool may_join, is_probing;
+    bool may_join, may_regroup, is_rearranged, is_probing;
     size_t probe_steps;
     Random random;
     Station *serving;

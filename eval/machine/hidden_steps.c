@@ -3,6 +3,7 @@
 
 #include "eval/machine/calls.h"
 #include "eval/machine/questions.h"
+#include "eval/machine/scores.h"
 #include "eval/operators.h"
 #include "support/limits.h"
 
@@ -74,6 +75,15 @@ static bool are_small_numbers(Value values) {
     if (value_kind(values) != KIND_SEQUENCE) return value_is_small(values);
     FOR_EACH (value, *as_sequence(values))
         if (!value_is_small(*value)) return false;
+    return true;
+}
+
+static bool is_table_of_scores(Value table) {
+    if (value_kind(table) != KIND_SEQUENCE) return false;
+    FOR_EACH (score, *as_sequence(table))
+        if (!value_is_small(*score) || value_small(*score) > LARGEST_SCORE ||
+            value_small(*score) < -LARGEST_SCORE)
+            return false;
     return true;
 }
 
@@ -223,6 +233,8 @@ Progress look_at_hidden(Run *run, Path *path) {
     }
     if (at->opcode == DO_AT && is_hidden_roll(b) && are_small_numbers(a))
         return complete(path, ask_sum(run, path, b, a, ASKING));
+    if (at->opcode == DO_AT && is_hidden_roll(a) && is_table_of_scores(b))
+        return complete(path, ask_scores(run, path, a, DO_AT, b, ASKING));
     Progress progress = NOTHING_HIDDEN;
     if (at->opcode == DO_SEQUENCE)
         progress = look_at_join(run, path);

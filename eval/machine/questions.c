@@ -1,21 +1,15 @@
 #include "eval/machine/questions.h"
 
 #include "eval/machine/forks.h"
+#include "eval/machine/scores.h"
 #include "eval/number.h"
 #include "eval/sequences.h"
 #include "support/limits.h"
 
-// A count is a sum over faces of a factor times the number of dice below that face.
-typedef struct {
-    int32_t face;
-    int64_t factor;
-} Cut;
-
-// The last question of many parts that was put to a secret, worked out once for all paths.
+// The last sum of several positions that was put to a secret, worked out once for all paths.
 typedef struct Question {
-    Value about;
-    bool is_count, ascending;
-    LIST(Cut) cuts;
+    Value selector;
+    bool ascending;
     Keeps keeps;
     Clock noted_at;
     struct {
@@ -86,13 +80,13 @@ static Value answer(Path *path, Value value) {
 }
 
 // Reads the clock, and tells whether the question's needs have yet to be noted at this time.
-static bool must_note(Run *run, const Path *path, Question *question, int64_t number) {
+static bool must_note(Run *run, const Path *path, Clock *noted_at, int64_t number) {
     Clock *now = &run->hiding->now;
     clock_read(now, path, false);
-    if (!question) return true;
+    if (!noted_at) return true;
     PUSH(*now, number);
-    bool is_new = clock_order(&question->noted_at, now) != 0;
-    if (is_new) question->noted_at = *clock_copy(now);
+    bool is_new = clock_order(noted_at, now) != 0;
+    if (is_new) *noted_at = *clock_copy(now);
     now->count--;
     return is_new;
 }
@@ -105,7 +99,7 @@ static void note_cuts(Hiding *hiding, Secret *secret, const Cut *cuts, size_t co
 }
 
 static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, size_t count,
-                           Question *question, int64_t number) {
+                           Clock *noted_at, int64_t number) {
     Secret *secret = secret_for(hidden, false);
     int32_t faces = reveal_face_count(secret->reveal);
     bool is_noted = is_under_way(path) || secret->is_number;
@@ -121,7 +115,7 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
             bool is_known = stretch.first_face == cut.face || below == stretch.end_position;
             if (!is_noted && cut.face > 0 &&
                 !(is_known && is_vouched_for(run->hiding, &secret->faces, cut.face))) {
-                if (must_note(run, path, question, number))
+                if (must_note(run, path, noted_at, number))
                     note_cuts(run->hiding, secret, cuts, count, number);
                 is_noted = true;
             }
@@ -141,7 +135,14 @@ static Value count_by_cuts(Run *run, Path *path, Value hidden, const Cut *cuts, 
 
 Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,
                      int64_t number) {
-    const Reveal *reveal = secret_for(hidden, false)->reveal;
+    Secret *secret = secret_for(hidden, false);
+    // A probe's comparisons are listed with the other scorings, in case the faces are to be
+    // regrouped.
+    bool is_listed =
+        run->hiding->is_probing && !secret->is_number && secret->scorings.count <= FEW_SCORINGS;
+    if (secret->outcomes) return ask_scores(run, path, hidden, (int)op, small_value(limit), number);
+    if (is_listed) scoring_for(secret, (int)op, small_value(limit));
+    const Reveal *reveal = secret->reveal;
     int64_t below = 0, equal = 0, above = 0;
     small_apply(op, -1, 0, &below);
     small_apply(op, 0, 0, &equal);
@@ -156,50 +157,25 @@ Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t li
     return count_by_cuts(run, path, hidden, cuts, count, NULL, number);
 }
 
-// The question as it was last put, or NULL and a fresh one in its place.
-static Question *recall_question(Secret *secret, Value about, bool is_count, bool ascending) {
-    Question *last = secret->last_question;
-    if (last && last->is_count == is_count && last->ascending == ascending &&
-        value_same(last->about, about))
-        return last;
-    secret->last_question = NEW(Question);
-    *secret->last_question =
-        (Question){.about = about, .is_count = is_count, .ascending = ascending};
-    return NULL;
-}
-
-static void add_cut(Question *question, int32_t face, int64_t factor) {
-    size_t at = question->cuts.count;
-    while (at && question->cuts.items[at - 1].face > face) at--;
-    if (at && question->cuts.items[at - 1].face == face)
-        question->cuts.items[at - 1].factor += factor;
-    else
-        PUSH(question->cuts, (Cut){face, factor});
-}
-
-static void find_cuts(Question *question, const Reveal *reveal) {
-    const Sequence *values = as_sequence(sequence_sorted(as_sequence(question->about), true));
-    FOR_EACH (value, *values) {
-        int32_t first = reveal_rank(reveal, value_small(*value));
-        if (first == reveal_rank(reveal, value_small(*value) + 1)) continue;
-        add_cut(question, first, -1);
-        add_cut(question, first + 1, 1);
-    }
-    size_t kept = 0;
-    FOR_EACH (cut, question->cuts)
-        if (cut->factor) question->cuts.items[kept++] = *cut;
-    question->cuts.count = kept;
+Value ask_scores(Run *run, Path *path, Value hidden, int opcode, Value about, int64_t number) {
+    Scoring *scoring = scoring_for(secret_for(hidden, false), opcode, about);
+    return count_by_cuts(run, path, hidden, scoring->cuts.items, scoring->cuts.count,
+                         &scoring->noted_at, number);
 }
 
 Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number) {
-    Secret *secret = secret_for(hidden, false);
     if (value_is_small(values))
         return ask_comparison(run, path, hidden, OP_EQUAL, value_small(values), number);
-    if (!recall_question(secret, values, true, false))
-        find_cuts(secret->last_question, secret->reveal);
-    Question *question = secret->last_question;
-    return count_by_cuts(run, path, hidden, question->cuts.items, question->cuts.count, question,
-                         number);
+    return ask_scores(run, path, hidden, DO_CALL, values, number);
+}
+
+static Question *question_for(Secret *secret, Value selector, bool ascending) {
+    Question *last = secret->last_question;
+    if (last && last->ascending == ascending && value_same(last->selector, selector)) return last;
+    Question *question = secret->last_question = NEW(Question);
+    *question = (Question){.selector = selector, .ascending = ascending};
+    if (selector.bits) question->keeps = keeps_of(selector, secret->size, !ascending);
+    return question;
 }
 
 // Positions are taken from the nearer end of the pool, and `step` counts them from there.
@@ -292,7 +268,7 @@ __attribute__((noinline)) static Value sum_by_sweep(Run *run, Path *path, Value 
                                                     const Sweep *sweep, Question *question,
                                                     int64_t number) {
     Secret *secret = secret_for(hidden, false);
-    if (!is_under_way(path) && must_note(run, path, question, number))
+    if (!is_under_way(path) && must_note(run, path, question ? &question->noted_at : NULL, number))
         for (int32_t step = next_wanted(sweep, 0); step < sweep->size;
              step = next_wanted(sweep, step + 1))
             note_need(run->hiding, &secret->positions, step_of(sweep, step),
@@ -328,6 +304,7 @@ __attribute__((noinline)) static Value sum_by_sweep(Run *run, Path *path, Value 
 
 Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number) {
     Secret *secret = secret_for(hidden, selector.bits != 0);
+    if (secret->outcomes) stop_hiding();
     bool ascending = as_hidden(hidden)->view == ASCENDING;
     Kept one = {0, secret->size, 1};
     Sweep sweep = {&one, 1, secret->size, true};
@@ -343,9 +320,7 @@ Value ask_sum(Run *run, Path *path, Value hidden, Value selector, int64_t number
                 return answer(path, small_value(reveal_face(secret->reveal, stretch.first_face)));
         }
     } else {
-        if (!recall_question(secret, selector, false, ascending) && selector.bits)
-            secret->last_question->keeps = keeps_of(selector, secret->size, !ascending);
-        question = secret->last_question;
+        question = question_for(secret, selector, ascending);
         if (selector.bits)
             sweep = (Sweep){question->keeps.items, question->keeps.count, secret->size, true};
         if (!sweep.count) return small_value(0);

@@ -11,12 +11,16 @@
 // Gives up hiding if the value cannot tell so much: a part tells nothing by itself.
 static inline Secret *secret_for(Value hidden, bool needs_order) {
     if (as_hidden(hidden)->view >= (needs_order ? UNSORTED : PART)) stop_hiding();
+    if (needs_order && as_hidden(hidden)->secret->outcomes) stop_hiding();
     return as_hidden(hidden)->secret;
 }
 
 // How many of the dice compare so with `limit`. A hidden number is one die.
 Value ask_comparison(Run *run, Path *path, Value hidden, Operator op, int64_t limit,
                      int64_t number);
+
+// The sum of the dice's scores, as a Scoring describes.
+Value ask_scores(Run *run, Path *path, Value hidden, int opcode, Value about, int64_t number);
 
 // How many dice match one of the values, which are all small numbers.
 Value ask_count(Run *run, Path *path, Value hidden, Value values, int64_t number);

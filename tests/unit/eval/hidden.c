@@ -11,6 +11,9 @@ static const Rule rules[] = {
     {"program", "<setting> <helpers> function: f P:s Q:s U:n N:n { R: [sort {P, U, Q}] S: {U, Q, "
                 "P} M: #P A: 0 B: S >= N I: 2 S: [sort S] <block> result: <result> } output [f "
                 "<pool> <small> <die> <die>]"},
+    {"program",
+     "<setting> <helpers> function: f R:s S:s N:n M:n { A: [count {1, 3, 5} in R] B: R@{0, 1, 0, "
+     "7} I: 2 if <test> { <block> } result: 10 * A + B } output [f <pool> <small> <die> <die>]"},
     {"setting", ""},
     {"setting", ""},
     {"setting", "set \"position order\" to \"lowest first\""},
@@ -73,6 +76,8 @@ static const Rule rules[] = {
     {"question", "{<number>, <number>, #R}@<roll>"},
     {"question", "[count {<number>, <number>, 1} in <roll>]"},
     {"question", "[count <number> in <roll>]"},
+    {"question", "[count {1, 3, 5} in <roll>]"},
+    {"question", "<roll>@{2, 0, 2, <number>, -1}"},
     {"question", "[<roll> contains <number>]"},
     {"question", "<roll> - <roll>"},
     {"question", "<number> + <roll>"},
@@ -149,6 +154,8 @@ static void large_pools_are_answered(void **state) {
          "80d{0:17, 1:3}"},
         {"function: f R:s { roll T: d{5, 6}; given R = 10 < 99; result: R > T - T + 5 } [f 60d10]",
          "60d{0, 1}"},
+        {"function: f R:s { result: [count {1, 3, 5, 7, 9} in R] - [count {2, 4} in R] } [f 60d10]",
+         "60d{1:5, -1:2, 0:3}"},
         {"function: f R:s { result: R + 0 } [f [pool of 25d12 and 20d20]]", "25d12 + 20d20"},
         {"function: f A:s B:s { result: {1..2}@[sort {A, B}] } [f 40d12 30d20]",
          "[highest 2 of 40d12 and 30d20]"},
