@@ -93,6 +93,40 @@ static void random_programs_agree_three_ways(void **state) {
     }
 }
 
+static void every_kind_of_die_is_simulated_rightly(void **state) {
+    (void)state;
+    static const char *const programs[] = {
+        "output {1, 2}@[draw 3 from {1..4:2}] + [draw 2 from {1..3}]",
+        "roll R: (a: d3, b: (c: 2d2)); output R.a * R.b.c",
+        "F: d{0, (hits: 1), (luck: 1)}; output ((d3 - 1)dF).hits",
+        "N: 3; output (d3 - 2)d(Nd2) - !(dN) + 20dN",
+        "function: g { result: 1 } function: f X:n { result: X + [g] } A: [f d2]; function: g { "
+        "result: 9 } output A + [f d2]",
+        "function: f R:s { result: 1@R } S: {(a: [f 3d3])}; set \"position order\" to \"lowest "
+        "first\"; output (1@S).a",
+        "function: f N:n { if N = 1 { result: 2 * [f d2] } result: N } set \"maximum function "
+        "depth\" to 2; output 1 + [f d2]",
+        "roll each R: 2d[highest 1 of 2d3]; given R > 1; output 2@R",
+    };
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        Ran exact = run_alone(programs[i], (RunOptions){0});
+        assert_null(exact.failure);
+        for (int plain = 0; plain <= 1; plain++) {
+            Ran estimate = run_alone(
+                programs[i], (RunOptions){.mode = MODE_SIMULATE, .runs = 4000, .plain = plain});
+            assert_null(estimate.failure);
+            compare(programs[i], exact.results.outputs.items, estimate.results.outputs.items);
+        }
+    }
+}
+
+static void a_failure_in_a_later_batch_is_reported(void **state) {
+    (void)state;
+    Ran ran = run_alone("if d20000 = 1 { X: Y } output 1",
+                        (RunOptions){.mode = MODE_SIMULATE, .runs = 200000, .seed = 1});
+    assert_string_equal(ran_text(ran), "the variable `Y` has no value");
+}
+
 static void statistics_stay_exact_under_simulation(void **state) {
     (void)state;
     const char *program = "function: f X:n { roll Y: d4 result: X * Y }\nmean of [f d6] + d4";
@@ -129,6 +163,8 @@ int main(void) {
     memory_start();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_programs_agree_three_ways),
+        cmocka_unit_test(every_kind_of_die_is_simulated_rightly),
+        cmocka_unit_test(a_failure_in_a_later_batch_is_reported),
         cmocka_unit_test(statistics_stay_exact_under_simulation),
         cmocka_unit_test(a_pool_too_large_to_list_is_simulated),
         cmocka_unit_test(a_roll_shows_the_dice_that_make_its_result),
