@@ -63,13 +63,37 @@ static void add_example(Buffer *page, const Description *description, Terminal t
         buffer_format(page, INDENT "%s\n", terminal_safe(description->result, terminal));
 }
 
-static void show_in_full(const Description *description) {
+// A function and its other spellings, which follow it in the catalog.
+typedef struct {
+    const Description *first, *end;
+    const Description *found; // the first that the search found
+} Topic;
+
+typedef LIST(Topic) Topics;
+
+static Topics topics_matching(const Descriptions *all, const Words *wanted, Search search) {
+    Topics topics = {0};
+    const Description *end = all->items + all->count;
+    for (Topic topic = {.end = all->items}; topic.end < end;) {
+        topic = (Topic){.first = topic.end, .end = topic.end};
+        do {
+            if (!topic.found && matches(topic.end, wanted, search)) topic.found = topic.end;
+        } while (++topic.end < end && strcmp(topic.end->summary, "The same.") == 0);
+        if (topic.found) PUSH(topics, topic);
+    }
+    return topics;
+}
+
+static void show_in_full(const Topic *topic) {
     Terminal terminal = console_terminal(stdout);
     Buffer page = {0};
-    buffer_add_styled(&page, description->signature->form, STYLE_BOLD, terminal);
-    buffer_format(&page, "   (%s)\n", description->group);
-    add_summary(&page, description->summary, terminal);
-    if (description->example) add_example(&page, description, terminal);
+    for (const Description *spelling = topic->first; spelling < topic->end; spelling++) {
+        buffer_add_styled(&page, spelling->signature->form, STYLE_BOLD, terminal);
+        if (spelling == topic->first) buffer_format(&page, "   (%s)", spelling->group);
+        buffer_add(&page, "\n");
+    }
+    add_summary(&page, topic->first->summary, terminal);
+    if (topic->found->example) add_example(&page, topic->found, terminal);
     console_write(stdout, buffer_text(&page));
 }
 
@@ -96,18 +120,17 @@ static noreturn void fail_to_find(const Descriptions *all, const char *text) {
 void help_about(const Session *session, const char *words) {
     Descriptions all = all_descriptions(session);
     Words wanted = words_of(words);
-    Descriptions found = {0};
+    Topics found = {0};
     for (Search search = 0; search < SEARCH_COUNT && !found.count; search++)
-        FOR_EACH (description, all)
-            if (matches(description, &wanted, search)) PUSH(found, *description);
+        found = topics_matching(&all, &wanted, search);
     if (!found.count) fail_to_find(&all, words);
-    FOR_EACH (description, found) {
+    FOR_EACH (topic, found) {
         bool is_brief = found.count > MOST_IN_FULL;
-        if (!is_brief && description != found.items) console_write(stdout, "\n");
-        if (is_brief || !*description->summary)
-            console_show(stdout, description->signature->form);
+        if (!is_brief && topic != found.items) console_write(stdout, "\n");
+        if (is_brief || !*topic->first->summary)
+            console_show(stdout, topic->found->signature->form);
         else
-            show_in_full(description);
+            show_in_full(topic);
     }
     if (found.count > MOST_IN_FULL)
         console_write(stdout, "\n:help with more words of a name shows its summary and example.\n");

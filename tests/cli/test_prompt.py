@@ -185,6 +185,11 @@ class Commands(Prompt):
         self.assertRegex(self.enter(":help attack"), r"\n    > .*attack")
         self.assertIn("did you mean explode?", self.enter(":help exlpode"))
 
+    def test_help_gives_the_spellings_of_a_function_one_summary(self):
+        self.start()
+        self.assertNotIn("The same.", self.enter(":help attack"))
+        self.assertRegex(self.enter(":help gwf"), r"(?s)great weapon fighting.*\ngwf.*In 2014.*> .*GWF")
+
     def test_a_wrong_command_is_explained(self):
         self.start()
         self.assertIn("did you mean :load?", self.enter(":laod x"))
