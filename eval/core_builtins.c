@@ -220,12 +220,21 @@ static Value merge(const Call *call) {
     return merged;
 }
 
-static Value stop_with_error(const Call *call) {
+static const char *message_of(const Call *call) {
     Buffer message = {0};
     const Sequence *parts = as_sequence(sequence_join(call->arguments, 1));
     FOR_EACH (part, *parts)
         buffer_format(&message, "%s%s", message.length ? " " : "", value_text(*part));
-    fail("%s", buffer_text(&message));
+    return buffer_text(&message);
+}
+
+static Value stop_with_error(const Call *call) {
+    fail("%s", message_of(call));
+}
+
+static Value require_simulation(const Call *call) {
+    if (!call->is_simulated) fail_limit("%s", message_of(call));
+    return small_value(0);
 }
 
 #define STATISTIC(name) .run = name, .is_statistic = true
@@ -293,6 +302,10 @@ static const Builtin builtins[] = {
     {"error MESSAGE", stop_with_error,
      .summary = "Stops the script with this message. A long one can be a sequence of texts.",
      .example = "if 1 > 2 { X: error \"impossible\" }; 1", .result = "1"},
+    {"only if simulated MESSAGE", require_simulation,
+     .summary = "Where an exact answer is wanted, stops as at a limit, with this message. Under "
+                "simulation it gives 0.",
+     .example = "if 1 > 2 { X: [only if simulated \"too many states\"] }; 1", .result = "1"},
 };
 
 const Builtins core_builtins = {builtins, COUNT_OF(builtins)};

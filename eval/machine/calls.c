@@ -58,8 +58,7 @@ Fitting fitting_of(const Function *callee, ParameterType type) {
     if (type == TYPE_ANY || type == TYPE_SEQUENCE) return FIT_AS_IT_IS;
     if (!callee->is_library || callee->is_anydice) return FIT_AS_SUM;
     if (type == TYPE_POOL) return FIT_AS_POOL;
-    return type == TYPE_DIE && is_statistic(callee) ? FIT_AS_FACES
-                                                                                : FIT_AS_SUM;
+    return type == TYPE_DIE && is_statistic(callee) ? FIT_AS_FACES : FIT_AS_SUM;
 }
 
 void note_summing(const Run *run, const Function *callee, ParameterType type) {
@@ -78,8 +77,8 @@ static Value fit(const Run *run, const Function *callee, ParameterType type, Val
     if (kind != KIND_SEQUENCE) return value_as_die(argument);
     const Sequence *sequence = as_sequence(argument);
     Fitting fitting = fitting_of(callee, type);
- if (sequence->is_roll && type == TYPE_POOL) fitting = FIT_AS_POOL;
- if (sequence->is_roll && type == TYPE_DIE && is_statistic(callee)) fitting = FIT_AS_FACES;
+    if (sequence->is_roll && type == TYPE_POOL) fitting = FIT_AS_POOL;
+    if (sequence->is_roll && type == TYPE_DIE && is_statistic(callee)) fitting = FIT_AS_FACES;
     if (fitting != FIT_AS_SUM)
         return fitting == FIT_AS_POOL ? pool_of_roll(sequence) : value_die(argument);
     if (sequence->count > 1) note_summing(run, callee, type);
@@ -106,7 +105,8 @@ size_t gather_inputs(const Run *run, const Path *path, const Function *callee, V
         bool is_fit = parameter->type == TYPE_NUMBER && value_is_small(argument);
         inputs[count++] = is_fit ? argument : fit(run, callee, parameter->type, argument);
     }
-    if (run->has_rolled && is_statistic(callee) && value_kind(slots[call->a + call->count - 1]) == KIND_NUMBER)
+    if (run->has_rolled && is_statistic(callee) &&
+        value_kind(slots[call->a + call->count - 1]) == KIND_NUMBER)
         fail_statistic_of_one_result(path, call->origin->expr->call.arguments.items[count - 1]);
     FOR_EACH (slot, call->site->outer) inputs[count++] = slots[*slot];
     return count;
@@ -192,8 +192,10 @@ static void run_body(Run *run, Path *path) {
     for (size_t i = 0; function->takes_fractions && i < function->signature->parameters.count; i++)
         arguments[i] = fit_outcome(function->signature->parameters.items[i].type, arguments[i]);
     if (function->builtin)
-        blend_add(&run->blend, function->builtin->run(&(Call){arguments, run->settings}),
-                  path->chance);
+        blend_add(
+            &run->blend,
+            function->builtin->run(&(Call){.arguments = arguments, .settings = run->settings}),
+            path->chance);
     else
         follow(run, path);
 }
@@ -201,7 +203,7 @@ static void run_body(Run *run, Path *path) {
 static Value shortcut_for(const Function *function, const Value *arguments,
                           const Settings *settings) {
     if (!function->builtin || !function->builtin->shortcut || policy.plain) return NO_VALUE;
-    return function->builtin->shortcut(&(Call){arguments, settings});
+    return function->builtin->shortcut(&(Call){.arguments = arguments, .settings = settings});
 }
 
 // Numbers go before pools, since a shortcut may then spare the pools from being listed.
@@ -267,7 +269,8 @@ Value evaluate_call(Machine *machine, const CallKey *call) {
             return die_of_faces(die_faces(as_die(result)), modifier_of_mixture(call, false));
         if (result.bits) return result;
     } else if (function->builtin) {
-        return function->builtin->run(&(Call){call->inputs, call->settings});
+        return function->builtin->run(
+            &(Call){.arguments = call->inputs, .settings = call->settings});
     }
     Run run;
     Path path;
@@ -306,7 +309,8 @@ Value call_function(Run *run, const Path *path) {
     if (callee->builtin) {
         bool has_dice = false;
         for (size_t i = 0; i < count; i++) has_dice |= value_kind(inputs[i]) == KIND_DIE;
-        if (!has_dice) return callee->builtin->run(&(Call){inputs, call.settings});
+        if (!has_dice)
+            return callee->builtin->run(&(Call){inputs, call.settings, machine->drawing != NULL});
         machine->work += FEW_INPUTS;
     }
     Value result = recall_or_evaluate(machine, &call);

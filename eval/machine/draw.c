@@ -159,7 +159,8 @@ static Value try_call(Machine *machine, const CallKey *call) {
         is_whole = arguments[i].bits != 0;
     }
     if (is_whole && function->builtin)
-        run.result = function->builtin->run(&(Call){arguments, call->settings});
+        run.result =
+            function->builtin->run(&(Call){.arguments = arguments, .settings = call->settings});
     else if (is_whole)
         follow(&run, &path);
     end_run(&run);

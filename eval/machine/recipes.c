@@ -101,8 +101,8 @@ void try_to_work_out(Recipe *recipe) {
     Diagnostic *failure = attempt(work_out_within_limit, recipe);
     exactly->work_limit = 0;
     exactly->levels_in_use = levels;
-    // An error is left for a run to meet, which can say where it happened.
-    if (failure && failure != &too_much_work && failure->severity != SEVERITY_ERROR)
+    // An error or a limit is left for a run to meet, which can say where it happened.
+    if (failure && failure != &too_much_work && failure->severity == SEVERITY_INTERRUPT)
         fail_with(failure);
     recipe->is_drawn_exactly = !failure;
 }

@@ -100,7 +100,7 @@ static void require_success(const Try *try) {
     if (is_out_of_reach(try))
         diagnostic_help(
             try->failure,
-            "if there are too many cases to count, `--simulate 100000` can estimate the answer",
+            "if there are too many cases to count, `--simulate 100000` can estimate the outputs",
             NULL);
     if (try->failure) fail_with(try->failure);
 }
