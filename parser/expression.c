@@ -19,7 +19,7 @@ static void feed_call(Reading *reading, const Rewrite *call, Span span) {
     static const Terminal openers[] = {[REWRITE_CALL] = GRAMMAR_CALL,
                                        [REWRITE_REPEAT] = GRAMMAR_REPETITION,
                                        [REWRITE_SPELLING] = GRAMMAR_SPELLING};
-    check_call(call);
+    check_call(reading, call);
     if (++reading->nesting > MAX_NESTING) fail_too_deep(call->end[-1].span);
     LIST(const Phrase *) reversed = {0};
     for (const Argument *argument = call->arguments; argument; argument = argument->previous)
@@ -49,7 +49,7 @@ static void feed_rewrite(Reading *reading, const Rewrite *rewrite) {
     case REWRITE_REPEAT:
     case REWRITE_SPELLING: feed_call(reading, rewrite, span); break;
     case REWRITE_CAPITAL_D:
-        check_dropped_dice(reading, rewrite->first);
+        check_second_d(reading, rewrite->first);
         feed(reading, GRAMMAR_D, span);
         break;
     case REWRITE_PERCENTILE: feed_symbol(reading, GRAMMAR_NUMBER, span, "100"); break;
@@ -131,7 +131,7 @@ static void feed_primary(Reading *reading, const Token *token) {
         feed_call(reading, bracketed_call(reading, token), span_between(token, step_over(token)));
         return;
     }
-    if (token->kind == TOKEN_D) check_dropped_dice(reading, token);
+    if (token->kind == TOKEN_D) check_second_d(reading, token);
     if (token->kind == TOKEN_TEXT && !spells(token - 1, "named") && !spells(token - 1, "to"))
         reading->is_beyond_anydice = true;
     feed_token(reading, token);

@@ -12,7 +12,6 @@ parser = declare_dependency(
     files(
       'build.c',
       'call.c',
-      'call.c',
       'expression.c',
       'feed.c',
       'names.c',
@@ -34,6 +33,8 @@ parser = declare_dependency(
       'mistakes/likeness.c',
       'mistakes/notation.c',
       'mistakes/parts.c',
+      'mistakes/pools.c',
+      'mistakes/procedures.c',
       'mistakes/statements.c',
       'mistakes/undefined.c',
       'mistakes/values.c',

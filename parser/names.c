@@ -121,6 +121,12 @@ bool is_function(Names *names, Symbol name) {
     return stem && stem_function(stem);
 }
 
+bool is_own_function(Names *names, Symbol name) {
+    FOR_EACH (function, names->before->functions)
+        if ((*function)->name == name) return true;
+    return set_has(&names->function_names, name);
+}
+
 Signatures all_functions(const Names *names) {
     Signatures all = {0};
     if (names->before->standard) {

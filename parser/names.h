@@ -40,6 +40,9 @@ bool is_variable_set(Names *names, Symbol variable);
 bool is_anydice_function(Symbol name);
 bool is_function(Names *names, Symbol name);
 
+// Whether this text or an earlier one defines it.
+bool is_own_function(Names *names, Symbol name);
+
 // Every function, with the user's after the standard ones that they replace.
 Signatures all_functions(const Names *names);
 

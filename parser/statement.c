@@ -64,12 +64,15 @@ static Keyword statement_keyword(Reading *reading, const Token *token) {
 }
 
 // Statements may share a line, as in AnyDice, but an expression needs a line or a `;` of its own.
-// So does `given`, since `output d6 given ...` would not mean what it seems to.
+// So does `given`, since `output d6 given ...` would not mean what it seems to. After a `roll` it
+// does.
 static const Token *end_statement(Reading *reading, const Phrase *last) {
     const Token *next = last->end;
     if (!is_break(next) && !starts_assignment(next)) {
         Keyword keyword = statement_keyword(reading, next);
-        if (!keyword || keyword == KEYWORD_GIVEN) fail_with(explain_leftover(reading, last, NULL));
+        bool is_rolling = statement_keyword(reading, reading->statement) == KEYWORD_ROLL;
+        if (!keyword || (keyword == KEYWORD_GIVEN && !is_rolling))
+            fail_with(explain_leftover(reading, last, NULL));
     }
     if (is_operator(next) && next->kind != TOKEN_D)
         fail_with(explain_leftover(reading, last, NULL));
@@ -154,6 +157,12 @@ static const Token *read_roll(Reading *reading, const Token *token) {
     return read_assignment(reading, &target);
 }
 
+static const Token *read_given(Reading *reading, const Token *token) {
+    Phrase condition = read_value(reading, read_keyword(reading, token, GRAMMAR_GIVEN));
+    check_comparisons(&condition);
+    return end_statement(reading, &condition);
+}
+
 static const Token *read_result(Reading *reading, const Token *token) {
     const Token *colon = read_keyword(reading, token, GRAMMAR_RESULT);
     feed_token(reading, colon);
@@ -208,10 +217,11 @@ static const Token *read_headed_block(Reading *reading, const Token *first) {
            !(limit->kind == TOKEN_OPEN_CURLY && limit > first && opens_block(reading, limit)))
         limit = step_over(limit);
     Phrase head = expect_phrase(reading, first, (Bounds){.limit = limit});
+    if (keyword_at(reading, first - 1) == KEYWORD_WHILE) check_comparisons(&head);
     feed_phrase(reading, &head);
     const Token *next = head.end;
     bool is_cut_short = next < limit && !next->starts_line && !statement_keyword(reading, next);
-    if (is_cut_short && !spells(next, "then") && next->kind != TOKEN_COLON)
+    if (is_cut_short && !leads_to_block(next) && !starts_assignment(next))
         fail_with(explain_leftover(reading, &head, NULL));
     return read_block(reading, next);
 }
@@ -273,8 +283,7 @@ static const Token *read_statement(Reading *reading, const Token *token) {
     case KEYWORD_USE: return read_use(reading, token);
     case KEYWORD_PRINT:
         return finish_with_value(reading, read_keyword(reading, token, GRAMMAR_PRINT));
-    case KEYWORD_GIVEN:
-        return finish_with_value(reading, read_keyword(reading, token, GRAMMAR_GIVEN));
+    case KEYWORD_GIVEN: return read_given(reading, token);
     case KEYWORD_WHILE:
         return read_headed_block(reading, read_keyword(reading, token, GRAMMAR_WHILE));
     case KEYWORD_REPEAT:

@@ -81,6 +81,21 @@ static Diagnostic *explain_small_variable(Reading *reading, const Token *token) 
     return diagnostic;
 }
 
+// As in `droplowest`.
+static Diagnostic *explain_joined_words(const Failed *failed, const Token *token) {
+    enum { LONGEST_WORD = 12 };
+    if (token->kind != TOKEN_WORD) return NULL;
+    for (size_t cut = 2; cut <= LONGEST_WORD && cut + 2 <= strlen(token->text); cut++) {
+        const char *head = text_copy(token->text, cut);
+        const char *words = text_format("%s %s", head, token->text + cut);
+        if (!is_known_word(failed, words)) continue;
+        Diagnostic *diagnostic = mistake(token->span, "no function has the word `%s`", token->text);
+        suggest(diagnostic, "write it as two words", token->span, words);
+        return diagnostic;
+    }
+    return NULL;
+}
+
 static Diagnostic *explain_one_word(const Failed *failed) {
     for (const Token *token = failed->first; token < failed->limit; token = step_over(token)) {
         Word word = word_at(token);
@@ -89,6 +104,7 @@ static Diagnostic *explain_one_word(const Failed *failed) {
         if (!word.text || is_known_word(failed, word.text)) continue;
         Diagnostic *diagnostic = explain_suffix(token);
         if (!diagnostic && !is_part) diagnostic = explain_small_variable(failed->reading, token);
+        if (!diagnostic) diagnostic = explain_joined_words(failed, token);
         if (diagnostic) return diagnostic;
         bool is_variable =
             token->kind == TOKEN_VARIABLE && !is_unset_variable(failed->reading, token);
@@ -162,12 +178,6 @@ static void advise_definition(Diagnostic *diagnostic) {
                     "function: double X:n { result: 2 * X }");
 }
 
-static bool has_words(const TypedCall *call) {
-    FOR_EACH (part, call->parts)
-        if (part->word) return true;
-    return false;
-}
-
 static Diagnostic *explain_wordless(const Token *opener, bool is_list) {
     Diagnostic *diagnostic =
         mistake(span_between(opener, step_over(opener)), "square brackets call a function");
@@ -226,7 +236,7 @@ Diagnostic *explain_bracketed_call(Reading *reading, const Token *opener) {
     if (call.end < failed.limit && call.parts.count < MAX_PARTS)
         return explain_stop(reading, opener, &call);
     Fits fits = nearest_functions(&failed, &call.parts);
-    if (!has_words(&call) && !fits.count) return explain_leftover(reading, &value, opener);
+    if (!has_words(&call.parts) && !fits.count) return explain_leftover(reading, &value, opener);
     diagnostic = explain_fits(&failed, &call, &fits);
     if (!diagnostic->helps.count) advise_definition(diagnostic);
     return diagnostic;
@@ -259,6 +269,12 @@ static Diagnostic *explain_strange_word(const Failed *failed, const Token *token
     else if (token->starts_line && !is_operator(next))
         suggest(diagnostic, "if this line is a note, put `//` before it", span_before(token),
                 "// ");
+    else if (failed->limit->kind == TOKEN_COMMA && token[-1].kind == TOKEN_OPEN_CURLY)
+        suggest_around(diagnostic, "put each text in quotes", span, "\"", "\"");
+    else if (next[-1].kind == TOKEN_WORD && next->kind == TOKEN_NUMBER && !next->is_spaced &&
+             span.source->text[span.end - 1] == 'd')
+        suggest(diagnostic, "before the `d` stands a number, or a variable in capitals", span,
+                "3d");
     else if (starts_argument(next))
         advise_definition(diagnostic);
     else
@@ -310,14 +326,27 @@ static const Token *end_of_call(Reading *reading, const Token *word, Bounds boun
     return end;
 }
 
+// A sentence of English has a few of the library's words too, but is no misspelt call.
+static bool is_prose(const Failed *failed) {
+    enum { FEWEST_STRANGE_WORDS = 3 };
+    int strange = 0;
+    for (const Token *token = failed->first; token < failed->limit; token = step_over(token))
+        strange += token->kind == TOKEN_WORD && !is_known_word(failed, token->text);
+    return strange >= FEWEST_STRANGE_WORDS;
+}
+
 Diagnostic *explain_bare_call(Reading *reading, const Token *first, const Token *word,
                               Bounds bounds) {
     const Token *limit = end_of_call(reading, word, bounds);
     if (word - first > MOST_TOKENS) first = word;
     Failed failed = {reading, first, limit, false, all_functions(reading->names)};
-    Diagnostic *diagnostic = explain_needless_word(reading, word);
+    Diagnostic *diagnostic = NULL;
+    for (const Token *token = word; !diagnostic && token < limit; token = step_over(token))
+        diagnostic = explain_needless_word(reading, token);
     if (!diagnostic && limit - word <= MOST_TOKENS) diagnostic = explain_one_word(&failed);
     if (diagnostic) return diagnostic;
+
+    if (is_prose(&failed)) return explain_strange_word(&failed, strangest_word(&failed, word));
 
     TypedCall best_call = {0};
     Fits best = {0};

@@ -59,6 +59,12 @@ static Diagnostic *explain_identifier(Span line) {
     return diagnostic;
 }
 
+static bool may_start_statement(const Token *token) {
+    TokenKind before = token[-1].kind;
+    return token->starts_line || before == TOKEN_SEMICOLON || before == TOKEN_OPEN_CURLY ||
+           before == TOKEN_CLOSE_CURLY;
+}
+
 Diagnostic *root_cause(Reading *reading, Diagnostic *failure) {
     const Tokens *tokens = &reading->tokens;
     if (failure->severity != SEVERITY_ERROR || failure->span.source != tokens->end->span.source)
@@ -77,6 +83,9 @@ Diagnostic *root_cause(Reading *reading, Diagnostic *failure) {
             cause = explain_link(token);
         else if (token->starts_line)
             cause = explain_foreign_comment(token);
+        bool is_paired = !tokens->mistake && !tokens->unmatched;
+        if (!cause && is_paired && token->span.start >= line.start && may_start_statement(token))
+            cause = explain_procedure(reading, token);
     }
     return cause ? cause : failure;
 }

@@ -38,10 +38,72 @@ static void check_lone_text(const Reading *reading, const Phrase *phrase) {
     fail_with(diagnostic);
 }
 
+// And a number by itself was more likely a slip of the finger, or the number of a line.
+static void check_lone_number(Reading *reading, const Phrase *phrase) {
+    const Token *number = phrase->first;
+    if (number->kind != TOKEN_NUMBER || phrase->end != number + 1) return;
+    Keyword next = keyword_at(reading, phrase->end);
+    bool is_whole = is_break(phrase->end) || next == KEYWORD_OUTPUT;
+    if (!reading->has_output || reading->function || !is_whole || next == KEYWORD_NAMED) return;
+    Diagnostic *diagnostic = mistake(number->span, "this number stands by itself");
+    suggest_removal(diagnostic, "remove it", number, number + 1);
+    suggest(diagnostic, "to show it, write `output`", span_before(number), "output ");
+    fail_with(diagnostic);
+}
+
+static bool goes_on_from_operator(const Token *token) {
+    return token->starts_line && is_operator(token - 1);
+}
+
+// In a long sum whose lines end with `+`, the loss of one would start another output.
+static void check_broken_sum(const Reading *reading, const Phrase *phrase) {
+    const Token *first = phrase->first, *above = first - 1, *below = step_over(first);
+    if (!reading->has_output || !first->starts_line || first == reading->tokens.first) return;
+    while (below < phrase->end && !below->starts_line) below = step_over(below);
+    if (below >= phrase->end || !goes_on_from_operator(below) || !ends_value(above)) return;
+    while (!above->starts_line) above--;
+    if (!goes_on_from_operator(above)) return;
+    Diagnostic *diagnostic = mistake(first->span, "this line could go on from the one before");
+    suggest(diagnostic, "if it does, end that line with an operator", span_after(first - 1), " +");
+    suggest(diagnostic, "if it is an output of its own, write `output`", span_before(first),
+            "output ");
+    fail_with(diagnostic);
+}
+
+static bool orders(const Token *token) {
+    return token->kind >= TOKEN_LESS && token->kind <= TOKEN_AT_LEAST;
+}
+
+// `2 < X < 5` would compare the truth of `2 < X` with 5.
+void check_comparisons(const Phrase *phrase) {
+    const Token *opening = NULL;
+    for (const Token *token = phrase->first; token < phrase->end; token = step_over(token)) {
+        if (token->kind >= TOKEN_EQUAL && !orders(token)) opening = NULL;
+        if (!orders(token)) continue;
+        if (!opening) {
+            if (token[-1].kind == TOKEN_NUMBER && token[-2].kind != TOKEN_D) opening = token;
+            continue;
+        }
+        Span middle = span_between(opening + 1, token);
+        Diagnostic *diagnostic = mistake(token->span, "comparisons do not chain");
+        if (has_dice(opening, token))
+            diagnostic_help(diagnostic, "roll once, and compare twice",
+                            "roll X: d6; 2 < X & X < 5");
+        else
+            suggest_around(diagnostic, "join two with `&`", middle, "",
+                           text_format(" & %s", span_text(middle)));
+        diagnostic_help(diagnostic, "to compare the first comparison, put it in parentheses", NULL);
+        fail_with(diagnostic);
+    }
+}
+
 void check_lone_expression(Reading *reading, const Phrase *phrase) {
     check_equation(reading, phrase);
     check_quoted_dice(phrase);
     check_lone_text(reading, phrase);
+    check_lone_number(reading, phrase);
+    check_broken_sum(reading, phrase);
+    check_comparisons(phrase);
     const Token *next = phrase->end;
     bool is_whole = is_break(next) || keyword_at(reading, next);
     if (!reading->function) return;
@@ -104,41 +166,15 @@ static void check_quoted_numbers(const Token *text) {
 
 // In `highest explode 3 of 7d10`, `explode` was meant for the dice.
 static void check_exploded_number(const Rewrite *call, const Token *number) {
-    bool is_bare =
-        call->first[-1].kind != TOKEN_OPEN_SQUARE || call->end->kind != TOKEN_CLOSE_SQUARE;
-    if (!is_bare || strcmp(call->name, "explode _") != 0) return;
+    if (is_bracketed(call) || strcmp(call->name, "explode _") != 0) return;
     Diagnostic *diagnostic = mistake(number->span, "`explode` takes dice, and this is a number");
     diagnostic_help(diagnostic, "put it right before the dice", "highest 3 of 7d(explode d10)");
     fail_with(diagnostic);
 }
 
-static bool keeps_dice(const Rewrite *call) {
-    static const char *const starts[] = {"_ keep highest", "_ keep lowest",  "_ drop highest",
-                                         "_ drop lowest",  "highest _ of _", "lowest _ of _"};
-    for (size_t i = 0; call->kind != REWRITE_REPEAT && i < COUNT_OF(starts); i++)
-        if (strncmp(call->name, starts[i], strlen(starts[i])) == 0) return true;
-    return false;
-}
-
-// Other rollers let `5d8dl1dh1` drop two dice. Here the first step already gives one total.
-static void check_kept_total(const Rewrite *call) {
-    if (call->kind != REWRITE_SPELLING && !keeps_dice(call)) return;
-    const Argument *pool = call->arguments;
-    while (call->name[0] == '_' && pool->previous) pool = pool->previous;
-    const Rewrite *kept = sole_call(&pool->phrase);
-    if (!kept || !keeps_dice(kept)) return;
-    Diagnostic *diagnostic = mistake(span_between(kept->first, kept->end),
-                                     "this is one total, and no longer a pool of dice");
-    diagnostic_help(diagnostic, "keep or drop last; to do both, pick by position from the highest",
-                    "{2..4}@5d8");
-    suggest_around(diagnostic, "to treat the total as one die, put it in brackets",
-                   diagnostic->span, "(", ")");
-    fail_with(diagnostic);
-}
-
-void check_call(const Rewrite *call) {
+void check_call(Reading *reading, const Rewrite *call) {
     if (call->doubt.kind) fail_with(explain_doubt(call));
-    check_kept_total(call);
+    check_pool(reading, call);
     if (call->kind != REWRITE_CALL) return;
     for (const Argument *argument = call->arguments; argument; argument = argument->previous) {
         const Token *value = argument->phrase.first;

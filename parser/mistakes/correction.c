@@ -1,5 +1,6 @@
 #include "parser/mistakes/correction.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_EXCERPT = 60, MOST_CONTEXT = 100 };
@@ -124,6 +125,48 @@ bool has_dice(const Token *first, const Token *end) {
         if (token->kind == TOKEN_D || (spells(token, "D") && token[1].kind == TOKEN_NUMBER))
             return true;
     return false;
+}
+
+bool is_small_number(const Token *token) {
+    enum { MOST_DIGITS = 9 };
+    return token->kind == TOKEN_NUMBER && strlen(token->text) <= MOST_DIGITS &&
+           !strchr(token->text, '.');
+}
+
+long value_of(const Token *number) {
+    return strtol(number->text, NULL, 10);
+}
+
+bool is_d(const Token *token) {
+    return spells(token, "d") || spells(token, "D");
+}
+
+const Token *end_of_identifier(const Token *first) {
+    const Token *end = first;
+    while ((is_letters(end) || end->kind == TOKEN_NUMBER) && (end == first || !end->is_spaced))
+        end++;
+    return end;
+}
+
+const char *variable_name(Span identifier) {
+    static const char *const digits[] = {"ZERO", "ONE", "TWO",   "THREE", "FOUR",
+                                         "FIVE", "SIX", "SEVEN", "EIGHT", "NINE"};
+    Buffer name = {0};
+    const char *typed = span_text(identifier);
+    for (const char *letter = upper_case(typed); *letter; letter++, typed++) {
+        if (name.length && typed[-1] >= 'a' && *typed >= 'A' && *typed <= 'Z')
+            buffer_add_char(&name, '_');
+        if (*letter < '0' || *letter > '9')
+            buffer_add_char(&name, (char)(*letter == '.' ? '_' : *letter));
+        else
+            buffer_format(&name, "%s%s", name.length && letter[-1] != '_' ? "_" : "",
+                          digits[*letter - '0']);
+    }
+    return buffer_text(&name);
+}
+
+bool is_bracketed(const Rewrite *call) {
+    return call->first[-1].kind == TOKEN_OPEN_SQUARE && call->end->kind == TOKEN_CLOSE_SQUARE;
 }
 
 bool is_among(const char *word, const char *list) {

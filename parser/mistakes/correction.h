@@ -2,7 +2,7 @@
 #ifndef PARSER_MISTAKES_CORRECTION_H
 #define PARSER_MISTAKES_CORRECTION_H
 
-#include "parser/reading.h"
+#include "parser/phrase.h"
 
 Diagnostic *mistake(Span span, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
@@ -39,6 +39,22 @@ const Token *end_of_line(Reading *reading, const Token *token);
 
 // Whether dice are written anywhere from `first` to before `end`.
 bool has_dice(const Token *first, const Token *end);
+
+// Whether the token is a whole number of a few digits, which `value_of` can read.
+bool is_small_number(const Token *token);
+long value_of(const Token *number);
+
+// Whether the token is `d` or `D`.
+bool is_d(const Token *token);
+
+// The end of what another language would take for a name: letters, digits and underscores.
+const Token *end_of_identifier(const Token *first);
+
+// A name that a variable can have, made from one that it cannot.
+const char *variable_name(Span identifier);
+
+// Whether the call fills a pair of square brackets.
+bool is_bracketed(const Rewrite *call);
 
 // Whether `word` is one of a list that has a space between words.
 bool is_among(const char *word, const char *list);

@@ -98,6 +98,10 @@ static Diagnostic *explain_operator_word(const Scene *scene) {
     if (is_letters(word.end) && is_unset_variable(scene->reading, word.end)) return NULL;
     Span span = span_between(scene->next, word.end);
     Diagnostic *diagnostic = mistake(span, "`%s` is not an operator", excerpt(span));
+    if (is_among(word.text, "or") && word.end->kind == TOKEN_NUMBER && !is_operator(word.end + 1)) {
+        diagnostic_help(diagnostic, "for any of several faces, list them", "count {1, 2} in d6");
+        return diagnostic;
+    }
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (is_among(word.text, operators[i].words))
             suggest(diagnostic,
@@ -145,6 +149,8 @@ static Diagnostic *explain_colon(const Scene *scene) {
     Diagnostic *diagnostic = mistake(colon->span, "did not expect `:` here");
     if (variable == first && first > scene->reading->statement && is_output(scene))
         suggest_removal(diagnostic, "the value comes right after `output`", first, colon + 1);
+    else if (colon[1].starts_line)
+        suggest_removal(diagnostic, "remove it", colon, colon + 1);
     else
         diagnostic_help(diagnostic,
                         "`:` follows a variable at the start of a statement, or gives a count in a "
@@ -169,11 +175,19 @@ static Diagnostic *explain_list(const Scene *scene) {
         suggest_brackets(diagnostic, "write `{ }` in place of `( )`", scene->opener, "{}");
         return diagnostic;
     }
+    Keyword keyword = keyword_at(scene->reading, scene->reading->statement);
+    if (next->kind == TOKEN_COMMA && (starts_assignment(next + 1) || keyword == KEYWORD_GIVEN)) {
+        diagnostic->message = "a comma does not separate statements";
+        suggest(diagnostic, "write `;`", next->span,
+                keyword == KEYWORD_ROLL    ? "; roll"
+                : keyword == KEYWORD_GIVEN ? "; given"
+                                           : ";");
+        return diagnostic;
+    }
     const Token *end = end_of_line(scene->reading, next);
     bool is_alone = end == next + 1;
     if (next->kind == TOKEN_COMMA && (is_alone || is_output(scene))) {
         diagnostic->message = "a comma does not separate statements";
-
         if (is_alone) {
             suggest_removal(diagnostic, "remove it", next, next + 1);
         } else {
@@ -231,6 +245,12 @@ static Diagnostic *explain_keyword(const Scene *scene) {
         return diagnostic;
     }
     if (keyword == KEYWORD_NAMED) return explain_misplaced(scene->reading, next, keyword);
+    if (keyword == KEYWORD_AT && spells(scene->phrase->first - 1, "at")) {
+        Diagnostic *diagnostic = mistake(next->span, "an output has only one `at`");
+        diagnostic_help(diagnostic, "put the other number in its name",
+                        "output d20 + B >= T at T named \"bonus [B]\"");
+        return diagnostic;
+    }
     if (!is_firm(keyword)) return NULL;
     if (!scene->opener) return explain_statement(scene->reading, next);
     return explain_missing_value(scene->reading, next, scene->bounds);
@@ -265,6 +285,12 @@ static Diagnostic *explain_mark(const Token *mark) {
     return diagnostic;
 }
 
+static Diagnostic *explain_unparted_field(const Token *label) {
+    Diagnostic *diagnostic = mistake(label->span, "expected a comma before this field");
+    suggest(diagnostic, "add one", span_after(label - 1), ",");
+    return diagnostic;
+}
+
 Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token *opener) {
     const Token *next = phrase->end;
     Bounds bounds = {opener ? closer_of(opener) : reading->tokens.end, !opener};
@@ -276,6 +302,9 @@ Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token
     if (diagnostic) return diagnostic;
     if (is_operator(next) && !starts_value(&scene, next + 1))
         return explain_missing_value(reading, next + 1, bounds);
+    if (is_in(&scene, TOKEN_OPEN_ROUND) && phrase->first[-1].kind == TOKEN_COLON &&
+        next->kind == TOKEN_WORD && end_of_letters(next)->kind == TOKEN_COLON)
+        return explain_unparted_field(next);
     if (is_letters(next)) return explain_word(&scene);
     if (next->kind == TOKEN_COLON) return explain_colon(&scene);
     if (next->kind == TOKEN_COMMA || next->kind == TOKEN_RANGE) return explain_list(&scene);

@@ -103,12 +103,18 @@ static int cost_to_remove(const Part *typed) {
     return typed->has_dice ? 9 : 7;
 }
 
-static bool shares_telling_word(const Parts *typed, const Parts *known) {
+static bool shares_word(const Parts *typed, const Parts *known, bool must_tell) {
     FOR_EACH (ours, *typed)
         FOR_EACH (theirs, *known)
-            if (ours->word && theirs->word && is_telling(theirs->word) &&
+            if (ours->word && theirs->word && (!must_tell || is_telling(theirs->word)) &&
                 likeness(ours->word, theirs->word) < UNLIKE)
                 return true;
+    return false;
+}
+
+bool has_words(const Parts *parts) {
+    FOR_EACH (part, *parts)
+        if (part->word) return true;
     return false;
 }
 
@@ -129,7 +135,8 @@ Fit fit_call(const Parts *typed, const Signature *function) {
             cost[i][j] = best;
         }
     }
-    bool is_shared = shares_telling_word(typed, &known);
+    bool is_shared = shares_word(typed, &known, true);
+    if (has_words(typed) && !shares_word(typed, &known, false)) return (Fit){0};
     if (cost[0][0] > (is_shared ? MOST_IF_SHARED : MOST_OTHERWISE)) return (Fit){0};
 
     Fit fit = {.function = function, .cost = cost[0][0]};

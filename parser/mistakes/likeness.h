@@ -36,4 +36,6 @@ typedef struct {
 // Its function is NULL if the two have too little in common.
 Fit fit_call(const Parts *typed, const Signature *function);
 
+bool has_words(const Parts *parts);
+
 #endif

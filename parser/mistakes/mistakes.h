@@ -41,8 +41,8 @@ Diagnostic *explain_leftover(Reading *reading, const Phrase *phrase, const Token
 Diagnostic *explain_suffix(const Token *token);
 Diagnostic *explain_legacy(const Token *token);
 
-// Adds a notice if this is the second `d` of `4d6d1`.
-void check_dropped_dice(Reading *reading, const Token *d);
+// Adds a notice if this is the second `d` of `4d6d1`, and refuses `4d6D1` and `2dd+1`.
+void check_second_d(Reading *reading, const Token *d);
 
 // calls.c
 Diagnostic *explain_bracketed_call(Reading *reading, const Token *opener);
@@ -59,10 +59,19 @@ Diagnostic *explain_opening(Reading *reading, const Token *first);
 Diagnostic *explain_statement(Reading *reading, const Token *first);
 Diagnostic *explain_misplaced(Reading *reading, const Token *token, Keyword keyword);
 Diagnostic *explain_missing_keyword(const Token *found, const char *keyword);
-Diagnostic *explain_missing_block(Reading *reading, const Token *found);
 Diagnostic *explain_signature(const Token *first, const Token *found);
 Diagnostic *explain_variable_name(Span name, bool with_correction);
 Diagnostic *explain_parameter_type(const Token *found);
+
+// Whether other languages put this token between a condition and its block.
+bool leads_to_block(const Token *token);
+Diagnostic *explain_missing_block(Reading *reading, const Token *found);
+
+// procedures.c
+
+// These two give NULL unless the statement that starts at `first` has a mistake that they know.
+Diagnostic *explain_procedure(Reading *reading, const Token *first);
+Diagnostic *explain_roll(const Token *first, const Token *name);
 
 // doubts.c
 
@@ -70,8 +79,11 @@ Diagnostic *explain_parameter_type(const Token *found);
 const Rewrite *first_doubt(const Rewrite *call);
 Diagnostic *explain_doubt(const Rewrite *call);
 
-// checks.c: each raises a failure, or adds a notice, if the text was hardly meant as it reads.
-void check_call(const Rewrite *call);
+// checks.c and pools.c: each raises a failure, or adds a notice, if the text was hardly meant as it
+// reads.
+void check_call(Reading *reading, const Rewrite *call);
+void check_pool(Reading *reading, const Rewrite *call);
+void check_comparisons(const Phrase *phrase);
 void check_lone_expression(Reading *reading, const Phrase *phrase);
 void check_sole_element(const Token *opener, const Phrase *element);
 void check_assignment(Reading *reading, const Phrase *target);

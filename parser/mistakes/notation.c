@@ -1,24 +1,9 @@
 // The notation of other dice rollers, where it differs between them or has another spelling here.
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "parser/mistakes/correction.h"
 #include "parser/mistakes/mistakes.h"
-
-static bool is_small_number(const Token *token) {
-    enum { MOST_DIGITS = 9 };
-    return token->kind == TOKEN_NUMBER && strlen(token->text) <= MOST_DIGITS &&
-           !strchr(token->text, '.');
-}
-
-static long value_of(const Token *number) {
-    return strtol(number->text, NULL, 10);
-}
-
-static bool is_d(const Token *token) {
-    return spells(token, "d") || spells(token, "D");
-}
 
 // `2d6r1` rerolls once in some rollers, and until it stops in others.
 static Diagnostic *explain_reroll(const Token *token) {
@@ -116,18 +101,32 @@ Diagnostic *explain_legacy(const Token *token) {
     return diagnostic;
 }
 
-void check_dropped_dice(Reading *reading, const Token *d) {
+static void check_dropped_dice(Reading *reading, const Token *d) {
     enum { MOST_NOTICES = 20 };
     const Token *sides = d - 1, *dropped = d + 1;
     if (sides->kind != TOKEN_NUMBER || !is_d(sides - 1)) return;
     const Token *count = sides - 2;
     if (!is_small_number(count) || !is_small_number(dropped) || d->is_spaced) return;
     if (value_of(dropped) < 1 || value_of(dropped) >= value_of(count)) return;
-    if (reading->notices.count == MOST_NOTICES) return;
     Span span = span_between(count, dropped + 1);
     Diagnostic *notice = diagnostic_new(SEVERITY_NOTICE, span, "`%s` drops no dice", excerpt(span));
     notice->label = text_format("this rolls %s, then that many d%s",
                                 excerpt(span_between(count, d)), dropped->text);
     suggest(notice, "to drop the lowest, write `dl`", d->span, "dl");
-    PUSH(reading->notices, notice);
+    bool is_anydice = d->kind == TOKEN_D && sides[-1].kind == TOKEN_D;
+    if (!is_anydice) {
+        notice->severity = SEVERITY_ERROR;
+        suggest_around(notice, "to roll that many dice, write parentheses", span_between(count, d),
+                       "(", ")");
+        fail_with(notice);
+    }
+    if (reading->notices.count < MOST_NOTICES) PUSH(reading->notices, notice);
+}
+
+void check_second_d(Reading *reading, const Token *d) {
+    check_dropped_dice(reading, d);
+    if (d[-1].kind != TOKEN_D || d->is_spaced || d[1].kind != TOKEN_PLUS) return;
+    Diagnostic *diagnostic = mistake(span_between(d - 1, d + 1), "these dice have no sides");
+    suggest(diagnostic, "give the number of sides", d->span, "6");
+    fail_with(diagnostic);
 }

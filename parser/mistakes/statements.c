@@ -4,32 +4,6 @@
 #include "parser/mistakes/correction.h"
 #include "parser/mistakes/mistakes.h"
 
-// The end of what another language would take for a name: letters, digits and underscores.
-static const Token *end_of_identifier(const Token *first) {
-    const Token *end = first;
-    while ((is_letters(end) || end->kind == TOKEN_NUMBER) && (end == first || !end->is_spaced))
-        end++;
-    return end;
-}
-
-// A name that a variable can have, made from one that it cannot.
-static const char *variable_name(Span identifier) {
-    static const char *const digits[] = {"ZERO", "ONE", "TWO",   "THREE", "FOUR",
-                                         "FIVE", "SIX", "SEVEN", "EIGHT", "NINE"};
-    Buffer name = {0};
-    const char *typed = span_text(identifier);
-    for (const char *letter = upper_case(typed); *letter; letter++, typed++) {
-        if (name.length && typed[-1] >= 'a' && *typed >= 'A' && *typed <= 'Z')
-            buffer_add_char(&name, '_');
-        if (*letter < '0' || *letter > '9')
-            buffer_add_char(&name, (char)(*letter == '.' ? '_' : *letter));
-        else
-            buffer_format(&name, "%s%s", name.length && letter[-1] != '_' ? "_" : "",
-                          digits[*letter - '0']);
-    }
-    return buffer_text(&name);
-}
-
 Diagnostic *explain_variable_name(Span name, bool with_correction) {
     Diagnostic *diagnostic = mistake(name, "`%s` cannot be the name of a variable", excerpt(name));
     diagnostic->label = "a variable is named in capitals and underscores only";
@@ -84,16 +58,6 @@ static Diagnostic *explain_loop(const Token *first, const Token *variable) {
     return explain_variable_name(span_between(variable, end), true);
 }
 
-static Diagnostic *explain_roll(const Token *first, const Token *after) {
-    const Token *mark = end_of_identifier(after);
-    if (!is_letters(after) || after->kind == TOKEN_D ||
-        (mark->kind != TOKEN_COLON && mark->kind != TOKEN_EQUAL))
-        return NULL;
-    Span head = span_between(first, mark + 1);
-    return respell(head, "`roll` is followed by a variable in capitals and a colon", "write it so",
-                   text_format("roll %s:", variable_name(span_between(after, mark))));
-}
-
 static bool means_result(const Reading *reading, Symbol word) {
     return is_among(word, "result return") ||
            (reading->function && likeness(word, "result") < UNLIKE);
@@ -145,6 +109,9 @@ static Diagnostic *explain_command(Reading *reading, const Token *first) {
     else
         suggest(diagnostic, "to show a distribution, write `output`, or the dice alone", span,
                 word.end->is_spaced ? "output" : "output ");
+    if (spells(first, "roll"))
+        suggest(diagnostic, "to go on with one result, give it a variable", span_after(first),
+                " X:");
     return diagnostic;
 }
 
@@ -215,9 +182,13 @@ Diagnostic *explain_missing_keyword(const Token *found, const char *keyword) {
     return diagnostic;
 }
 
+bool leads_to_block(const Token *token) {
+    return spells(token, "then") || spells(token, "do") || token->kind == TOKEN_COLON;
+}
+
 Diagnostic *explain_missing_block(Reading *reading, const Token *found) {
-    const Token *body = found + (spells(found, "then") || found->kind == TOKEN_COLON);
-    bool has_body = body->kind != TOKEN_END && !is_closer(body);
+    const Token *body = found + leads_to_block(found);
+    bool has_body = body->kind != TOKEN_END && body->kind != TOKEN_SEMICOLON && !is_closer(body);
     Diagnostic *diagnostic =
         mistake(has_body ? found->span : found[-1].span, "expected a block in braces");
     diagnostic->is_unfinished = found->kind == TOKEN_END;
@@ -229,7 +200,7 @@ Diagnostic *explain_missing_block(Reading *reading, const Token *found) {
     } else {
         const Token *end = body;
         do end = step_over(end);
-        while (!end->starts_line && !is_closer(end) && keyword_at(reading, end) != KEYWORD_ELSE);
+        while (!is_break(end) && keyword_at(reading, end) != KEYWORD_ELSE);
         span.end = end[-1].span.end;
         suggest(diagnostic, "put braces around the statements to run", span,
                 text_format(" { %s }", span_text(span_between(body, end))));

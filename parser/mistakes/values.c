@@ -42,6 +42,18 @@ static void advise_after_keyword(Reading *reading, Diagnostic *diagnostic, const
         suggest(diagnostic, "remove it, or give a name in quotes", span_after(found - 1),
                 " \"name\"");
         break;
+    case KEYWORD_AT:
+        suggest(diagnostic, "remove it, or give the output's place in the series",
+                span_after(found - 1), " 1");
+        break;
+    case KEYWORD_PRINT:
+        suggest(diagnostic, "say what to show", span_after(found - 1), " 3d6");
+        break;
+    case KEYWORD_IF:
+    case KEYWORD_GIVEN:
+    case KEYWORD_WHILE:
+        suggest(diagnostic, "remove it, or give a condition", span_after(found - 1), " X > 2");
+        break;
     default: break;
     }
 }
@@ -92,6 +104,28 @@ static Diagnostic *explain_nothing_before(const Token *found) {
     return diagnostic;
 }
 
+// `{ac: 17}` and `(ac = 17, hp = 12)`.
+static Diagnostic *explain_foreign_record(Reading *reading, const Token *label) {
+    const Token *opener = label - 1, *mark = end_of_letters(label);
+    if (label->kind != TOKEN_WORD ||
+        is_variable_set(reading->names, symbol_of(upper_case(label->text))))
+        return NULL;
+    Diagnostic *diagnostic = mistake(span_between(opener, step_over(opener)),
+                                     "a record is written in parentheses, with colons");
+    if (opener->kind == TOKEN_OPEN_CURLY && mark->kind == TOKEN_COLON)
+        suggest_brackets(diagnostic, "write `( )` in place of `{ }`", opener, "()");
+    if (opener->kind == TOKEN_OPEN_ROUND && mark->kind == TOKEN_EQUAL)
+        diagnostic_help(diagnostic, "for example", "(ac: 17, hp: 12)");
+    return diagnostic->helps.count ? diagnostic : NULL;
+}
+
+static Diagnostic *explain_not(const Token *word) {
+    if (!spells(word, "not")) return NULL;
+    Diagnostic *diagnostic = mistake(word->span, "`not` is not an operator");
+    diagnostic_help(diagnostic, "write `!`, with the condition in parentheses", "!(X > 2)");
+    return diagnostic;
+}
+
 Diagnostic *explain_missing_value(Reading *reading, const Token *first, Bounds bounds) {
     const Token *found = first;
     while (found < bounds.limit && is_prefix(found)) found++;
@@ -101,8 +135,10 @@ Diagnostic *explain_missing_value(Reading *reading, const Token *first, Bounds b
         return explain_nothing_after(reading, found);
     if (is_firm(keyword)) return explain_inner_statement(found);
     if (!is_letters(found)) return explain_nothing_before(found);
-    Diagnostic *legacy = explain_legacy(found);
-    return legacy ? legacy : explain_bare_call(reading, found, found, bounds);
+    Diagnostic *diagnostic = explain_legacy(found);
+    if (!diagnostic) diagnostic = explain_not(found);
+    if (!diagnostic && is_opener(found - 1)) diagnostic = explain_foreign_record(reading, found);
+    return diagnostic ? diagnostic : explain_bare_call(reading, found, found, bounds);
 }
 
 Diagnostic *explain_missing_label(const Token *token) {

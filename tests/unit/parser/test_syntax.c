@@ -40,7 +40,7 @@ TABLE(lines_end_statements, reading_of, {"d6\nd8", "(d6); (d8)"},
       {"N: 2\nd6\noutput N", "N: (2d6); output N"}, {"N: 2\nd6", "N: 2; (d6)"},
       {"N: 2\nd6\noutput N // a note", "N: 2; (d6); output N"},
       {"N: 2\nd6\noutput N\nN + 1", "N: 2; (d6); output N; (N + 1)"},
-      {"output 2\nd6 drop lowest", "output 2; [(d6) drop lowest]"},
+      {"output 2\nd6 keep highest", "output 2; [(d6) keep highest]"},
       {"output 2\nd6\noutput 1.5", "output 2; (d6); output 1.5"}, {"2 \\ a\nb \\ 3", "2; 3"})
 
 TABLE(new_statements_and_values, reading_of,
