@@ -1,6 +1,5 @@
 #include "support/limits.h"
 
-#include <gc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,9 +70,8 @@ size_t memory_allowance(void) {
 void fail_out_of_memory(void) {
     // The message needs a little memory of its own.
     enum { SPARE = 4 << 20 };
-    memory_collect_from_now();
     size_t limit = memory_allowance();
-    memory_cap(memory_in_use() + GC_get_unmapped_bytes() + SPARE);
+    memory_allow_more(SPARE);
     fail_limit("this needs more than the memory limit of %zu MB", limit >> 20);
 }
 
@@ -84,6 +82,6 @@ void require_memory(size_t bytes) {
     size_t limit = memory_allowance();
     if (bytes <= limit && memory_in_use() <= limit - bytes) return;
     // The heap may be mostly garbage, which can be given back.
-    if (bytes <= limit) GC_gcollect_and_unmap();
+    if (bytes <= limit) memory_give_back();
     if (bytes > limit || memory_in_use() > limit - bytes) fail_out_of_memory();
 }

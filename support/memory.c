@@ -86,6 +86,9 @@ void memory_collect_from_now(void) {
     arena_close(&plain);
     // With one processor it starts no threads, which a fork would lose.
     setenv("GC_NPROCS", "1", true);
+    // Copies made by `fork` go on collecting, and slices point into the middle of their blocks.
+    GC_set_handle_fork(1);
+    GC_set_all_interior_pointers(1);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
     GC_set_dont_precollect(1);
     GC_INIT();
@@ -106,6 +109,16 @@ void memory_cap(size_t bytes) {
     // To the collector, 0 is no limit.
     size_t left = bytes > bytes_in_arenas() ? bytes - bytes_in_arenas() : 1;
     if (is_collecting) GC_set_max_heap_size(left);
+}
+
+void memory_give_back(void) {
+    // Any call would start the collector, without its settings.
+    if (is_collecting) GC_gcollect_and_unmap();
+}
+
+void memory_allow_more(size_t bytes) {
+    memory_collect_from_now();
+    memory_cap(memory_in_use() + GC_get_unmapped_bytes() + bytes);
 }
 
 size_t memory_in_use(void) {

@@ -15,6 +15,12 @@ void memory_collect_from_now(void);
 size_t memory_in_use(void);
 void memory_cap(size_t bytes);
 
+// Moves the cap to so many bytes above what is in use.
+void memory_allow_more(size_t bytes);
+
+// Collects now, and returns what is free to the system.
+void memory_give_back(void);
+
 // Zeroed memory, which may hold pointers.
 void *allocate(size_t count, size_t size);
 
