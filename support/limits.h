@@ -15,11 +15,13 @@ enum {
     MAX_TEXT_BYTES = 16 << 20,
     MAX_RECORD_NESTING = 100,
     MAX_OUTCOMES = 100000000,
+    MAX_LIKELY_OUTCOMES = 10000000, // of a rounded total, which takes several times its size
     MAX_STATES = 10000000,
     MAX_LAPS = 50000000, // of a `while`, on one path
 };
 
 #define MAX_LISTED_ROLLS 1e11
+#define MAX_KERNEL_STEPS 1e11 // in one operation on dice
 
 // Set by a signal handler to have the next checkpoint call the attendant.
 extern volatile sig_atomic_t attention_wanted;

@@ -30,6 +30,12 @@ static double likely_count(Operator op, const Dist *a, const Dist *b) {
     return fmax((double)a->count, (double)b->count);
 }
 
+// Products are mostly distinct, so their memory follows the operands' lengths and widths.
+static const Dist *rounded_operand(Operator op, const Dist *dist, double results) {
+    size_t bits = rounded_bits(results);
+    return op == OP_MULTIPLY ? dist_trimmed(dist, bits / 4 * 3) : dist_rounded(dist, bits);
+}
+
 static bool run_kernel(Operator op, const Dist *a, const Dist *b, Draft *result) {
     // Even the plain path does not go through billions of pairs.
     bool by_pairs = policy.plain && (double)a->count * (double)b->count < PLAIN_STEPS;
@@ -59,7 +65,7 @@ const Dist *dist_combine(Operator op, const Dist *a, const Dist *b) {
     if (a->count > 1 && b->count > 1 &&
         past_budget(count, (double)(nat_bits(a->total) + nat_bits(b->total)),
                     a->error + b->error > 0))
-        a = dist_rounded(a, rounded_bits(count)), b = dist_rounded(b, rounded_bits(count));
+        a = rounded_operand(op, a, count), b = rounded_operand(op, b, count);
     Draft draft;
     if (!run_kernel(op, a, b, &draft)) return NULL;
     draft.error = a->error + b->error;

@@ -5,6 +5,7 @@
 
 #include "eval/dist/bins.h"
 #include "eval/dist/ends.h"
+#include "eval/dist/forecast.h"
 #include "eval/dist/mix.h"
 #include "eval/dist/policy.h"
 #include "eval/dist/polynomial.h"
@@ -13,7 +14,6 @@
 #include "support/memory.h"
 
 typedef struct {
-
     Multiplier die;
     Workspace workspace;
 } Compound;
@@ -83,6 +83,22 @@ static Ingredient total_of_counts(const Dist *counts, const Dist *die) {
     return (Ingredient){total_beyond(&compound, counts, 0), counts->total};
 }
 
+// Each count adds the likely totals that lie beyond those of the count before it.
+static double likely_totals(const Dist *counts, const Dist *die) {
+    Spread spread = dist_rough_spread(die);
+    double step = fmax((double)dist_step(die), 1);
+    double totals = 0;
+    for (size_t i = 0; i < counts->count; i++) {
+        checkpoint();
+        int64_t count = dist_outcome(counts, i);
+        double dice = (double)magnitude(count);
+        double span = likely_span(dice * spread.variance);
+        if (i) span = fmin(span, (double)(count - dist_outcome(counts, i - 1)) * fabs(spread.mean));
+        totals += fmin(span / step, dice * (double)(die->count - 1) + 1);
+    }
+    return totals;
+}
+
 const Dist *dist_total_of_rolled_count(const Dist *counts, const Dist *die) {
     if (counts->count == 1 && !dist_is_rounded(counts))
         return total_of((int64_t)magnitude(counts->first),
@@ -99,6 +115,7 @@ const Dist *dist_total_of_rolled_count(const Dist *counts, const Dist *die) {
     if (past_budget(outcomes, bits, counts->error + die->error > 0)) {
         counts = dist_trimmed(counts, rounded_bits(outcomes));
         die = dist_loosened(die);
+        if (outcomes > MAX_LIKELY_OUTCOMES) require_likely_outcomes(likely_totals(counts, die));
     }
     Ingredient signs[2];
     size_t count = 0;

@@ -14,6 +14,11 @@
 // this.
 enum { MOST_KEPT_BITS = 1024 };
 
+void keep_require_states(size_t count) {
+    if (count > MAX_STATES)
+        fail_limit("keeping these dice needs more than the limit of %d states", MAX_STATES);
+}
+
 bool keep_is_sparse(const Keep *keep, size_t faces, double degree) {
     const Dist die = {.count = faces};
     Dice kept = {0, &die};
@@ -73,8 +78,7 @@ static Dist *run_kernel(const Keep *keep, int64_t *times) {
         *times = run->times;
         return draft_settle(keep_one_rank(keep));
     }
-    if (keep->reach > MAX_STATES)
-        fail_limit("keeping these dice needs more than the limit of %d states", MAX_STATES);
+    keep_require_states((size_t)keep->reach);
     if (is_lowest && keep->bits &&
         (double)keep->reach * nat_log2(pool->dice->die->total) > MOST_KEPT_BITS) {
         *times = run->times;

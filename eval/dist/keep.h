@@ -27,6 +27,9 @@ Dist *keep_lowest_of_many(const Keep *keep);
 // Any positions of any pool.
 Draft keep_face_by_face(const Keep *keep);
 
+// Fails at the limit if a keep would need too many states.
+void keep_require_states(size_t count);
+
 // Whether the totals are so far apart that they are better listed than laid out in a row.
 bool keep_is_sparse(const Keep *keep, size_t faces, double degree);
 

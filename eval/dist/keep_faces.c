@@ -12,8 +12,9 @@
 
 #include "eval/dist/bins.h"
 #include "eval/dist/figure.h"
-#include "support/failure.h"
+#include "eval/dist/forecast.h"
 #include "support/limits.h"
+#include "support/memory.h"
 
 // Weights of totals, in steps above the total of dice that all show the lowest face. A row that
 // does not list its places has a field for every step, and room to grow.
@@ -222,7 +223,10 @@ static size_t state_bits(const Climb *climb, bool over_every_face) {
 static void advance_states(Climb *climb) {
     size_t width = (state_bits(climb, false) + 63) / 64;
     if (width > climb->width && !climb->is_sparse) {
-        FOR_EACH (state, climb->states) weights_widen(&state->totals.weights, width);
+        FOR_EACH (state, climb->states) {
+            checkpoint();
+            weights_widen(&state->totals.weights, width);
+        }
         climb->width = width;
     }
     make_moves(climb, false);
@@ -255,8 +259,7 @@ static void add_state(Climb *climb, uint32_t *placed, size_t level) {
         state.previous[kind] = find_state(climb, placed);
         placed[kind]++;
     }
-    if (climb->states.count == MAX_STATES)
-        fail_limit("keeping these dice needs more than the limit of %d states", MAX_STATES);
+    keep_require_states(climb->states.count + 1);
     PUSH(climb->states, state);
 }
 
@@ -319,8 +322,20 @@ static Totals empty_totals(const Climb *climb, int64_t degree, size_t level, siz
                     climb->is_sparse ? NEW(int64_t) : NULL};
 }
 
+// A low estimate of the limbs that one face moves: its rows and their fields are half grown on
+// average, and each die that a state has placed costs a move.
+static double steps_per_face(const Climb *climb, int64_t degree, size_t width) {
+    double steps = 0;
+    FOR_EACH (state, climb->states) {
+        double moves = climb->keep->pool.is_hand ? 1 : (double)state->level;
+        double fields = climb->is_sparse ? 0 : (double)(degree * climb->counted[state->level]);
+        steps += moves * (1 + fields / 2) * (double)width / 2;
+    }
+    return steps / (double)climb->kind_count;
+}
+
 // Returns the weight of all rolls, and leaves one state with one roll: that of no dice.
-static Nat start_climb(Climb *climb, int64_t degree) {
+static Nat start_climb(Climb *climb, size_t faces, int64_t degree) {
     const Keep *keep = climb->keep;
     if (keep->bits) climb->abacus = abacus_rough(keep->bits);
     for (size_t kind = 0; kind < climb->kind_count; kind++)
@@ -331,8 +346,10 @@ static Nat start_climb(Climb *climb, int64_t degree) {
 
     size_t bits = state_bits(climb, true);
     size_t full_width = (bits + 63) / 64;
+    require_kernel_steps((double)(faces - 1) * steps_per_face(climb, degree, full_width));
     climb->width = climb->is_sparse ? full_width : 1;
     FOR_EACH (state, climb->states) {
+        checkpoint();
         state->totals = empty_totals(climb, degree, state->level, full_width);
         state->totals.weights.width = climb->width;
     }
@@ -351,7 +368,7 @@ Draft keep_face_by_face(const Keep *keep) {
     Climb climb = {keep, NEW_ARRAY(Kind, keep->pool.kinds), keep->pool.kinds,
                    .counted = count_positions(keep),
                    .is_sparse = keep_is_sparse(keep, faces->count, (double)degree)};
-    Nat whole = start_climb(&climb, degree);
+    Nat whole = start_climb(&climb, faces->count, degree);
     climb.result = empty_totals(&climb, degree, (size_t)keep->reach, whole.size);
     for (size_t face = 0; face < faces->count; face++) {
         climb.height = (dist_outcome(faces, face) - faces->first) / step;

@@ -6,6 +6,7 @@ dist_sources = files(
   'draft.c',
   'ends.c',
   'figure.c',
+  'forecast.c',
   'keep.c',
   'keep_faces.c',
   'keep_lowest.c',

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "eval/dist/bins.h"
+#include "eval/dist/forecast.h"
 #include "eval/dist/policy.h"
 #include "support/limits.h"
 #include "support/memory.h"
@@ -241,9 +242,11 @@ bool combine_pairs(Operator op, const Dist *a, const Dist *b, Draft *result) {
         *result = sweep_pairs(op, a, b, bounds.least, total);
         return true;
     }
+    bool by_runs = op == OP_DIVIDE && runs_pay(a, b);
+    if (!by_runs) require_kernel_steps(pairs);
     Bins bins = bins_new(bounds.least, bounds.most, pairs, total);
     bool are_small = true;
-    if (op == OP_DIVIDE && runs_pay(a, b))
+    if (by_runs)
         fill_bins_with_quotients(a, b, &bins);
     else if (op == OP_MULTIPLY)
         are_small = fill_bins(OP_MULTIPLY, a, b, &bins);

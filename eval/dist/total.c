@@ -5,17 +5,12 @@
 #include <stdlib.h>
 
 #include "eval/dist/ends.h"
+#include "eval/dist/forecast.h"
 #include "eval/dist/policy.h"
 #include "eval/dist/polynomial.h"
 #include "eval/dist/pool.h"
-#include "support/failure.h"
 #include "support/limits.h"
-
-enum {
-    // A rounded total takes several times its own size to work out.
-    MAX_ROUNDED_OUTCOMES = MAX_OUTCOMES / 10,
-    DEVIATIONS_KEPT = 20, // about how wide a rounded total is
-};
+#include "support/memory.h"
 
 typedef struct {
     double fields;   // from the lowest total to the highest, in steps
@@ -39,27 +34,12 @@ static Size size_up(const Dice *dice, size_t kinds) {
     return size;
 }
 
-static double variance_of(const Dist *die) {
-    if (!die->stride && !die->outcomes) return (double)die->count * (double)die->count / 12;
-    double mean = 0;
-    double square = 0;
-    for (size_t i = 0; i < die->count; i++) {
-        double chance = nat_ratio(dist_weight(die, i), die->total);
-        double distance = (double)(dist_outcome(die, i) - die->first);
-        mean += chance * distance;
-        square += chance * distance * distance;
-    }
-    return fmax(square - mean * mean, 0);
-}
-
 static void require_rounded_outcomes(const Dice *dice, size_t kinds, Size size) {
-    if (size.outcomes <= MAX_ROUNDED_OUTCOMES) return;
+    if (size.outcomes <= MAX_LIKELY_OUTCOMES) return;
     double variance = 0;
     for (const Dice *kind = dice; kind < dice + kinds; kind++)
-        variance += (double)kind->count * variance_of(kind->die);
-    if (DEVIATIONS_KEPT * sqrt(variance) / (double)size.step > MAX_ROUNDED_OUTCOMES)
-        fail_limit("this total would have more than the limit of %d likely outcomes",
-                   MAX_ROUNDED_OUTCOMES);
+        variance += (double)kind->count * dist_rough_spread(kind->die).variance;
+    require_likely_outcomes(likely_span(variance) / (double)size.step);
 }
 
 static const Dist *total_one_by_one(Dice dice) {
