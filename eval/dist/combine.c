@@ -32,8 +32,8 @@ static double likely_count(Operator op, const Dist *a, const Dist *b) {
 
 // Products are mostly distinct, so their memory follows the operands' lengths and widths.
 static const Dist *rounded_operand(Operator op, const Dist *dist, double results) {
-    size_t bits = rounded_bits(results);
-    return op == OP_MULTIPLY ? dist_trimmed(dist, bits / 4 * 3) : dist_rounded(dist, bits);
+    return op == OP_MULTIPLY ? dist_trimmed(dist, factor_bits(results))
+                             : dist_rounded(dist, rounded_bits(results));
 }
 
 static bool run_kernel(Operator op, const Dist *a, const Dist *b, Draft *result) {

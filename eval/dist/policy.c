@@ -7,6 +7,10 @@ size_t rounded_bits(double count) {
     return count <= FEW_WEIGHTS ? 2 * policy.bits : policy.bits;
 }
 
+size_t factor_bits(double count) {
+    return rounded_bits(count) / 4 * 3;
+}
+
 bool past_budget(double count, double bits, bool is_rounded) {
     if (policy.exact) return false;
     double rounded = (double)rounded_bits(count);

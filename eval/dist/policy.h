@@ -31,4 +31,8 @@ bool past_budget(double count, double bits, bool is_rounded);
 // The bits that `count` weights are rounded to. A few weights can afford more than `policy.bits`.
 size_t rounded_bits(double count);
 
+// The fewer bits for weights that are about to be multiplied together. They leave errors near
+// 1e-23, and a product fits a limb fewer.
+size_t factor_bits(double count);
+
 #endif

@@ -191,8 +191,7 @@ static const Dist *total_of_varying_dice(Dice *dice, size_t kinds) {
     Size size = size_up(dice, kinds);
     if (past_budget(size.outcomes, size.bits, size.is_rounded)) {
         require_rounded_outcomes(dice, kinds, size);
-        // Three quarters of the bits leave errors near 1e-23, and a product fits a limb fewer.
-        return total_of_kinds(dice, kinds, rounded_bits(size.outcomes) / 4 * 3);
+        return total_of_kinds(dice, kinds, factor_bits(size.outcomes));
     }
     require_outcomes(size.outcomes);
     if (!policy.plain) kinds = merge_even_dice(dice, kinds, size.step);
