@@ -125,6 +125,8 @@ static void deepen_stack(void) {
 void watch_process(void) {
     deepen_stack();
     watch_signal(SIGINT, on_interrupt);
+    // If it were inherited as ignored, no child could be waited for.
+    signal(SIGCHLD, SIG_DFL);
     limits_attend_with(attend);
     mp_set_memory_functions(allocate_for_gmp, reallocate_for_gmp, NULL);
 }

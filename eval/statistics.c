@@ -3,6 +3,7 @@
 
 #include "eval/faces.h"
 #include "eval/number.h"
+#include "support/failure.h"
 #include "support/limits.h"
 
 bool faces_are_numbers(Faces faces) {
@@ -28,9 +29,13 @@ static Sums *scratch(void) {
 
 static void sum_labels(Sums *sums, Faces faces) {
     mpz_t storage;
-    for (size_t i = 0; i < faces.dist->count; i++)
+    for (size_t i = 0; i < faces.dist->count; i++) {
+        checkpoint();
         mpz_lcm(sums->scale, sums->scale,
                 nat_as_mpz(number_ratio(faces_outcome(faces, i)).denominator, storage));
+        if (mpz_sizeinbase(sums->scale, 2) > MAX_NUMBER_BITS)
+            fail_limit("the mean of these fractions is past the limit of %d bits", MAX_NUMBER_BITS);
+    }
     mpz_set_ui(sums->first, 0);
     mpz_set_ui(sums->second, 0);
     for (size_t i = 0; i < faces.dist->count; i++) {

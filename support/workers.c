@@ -53,6 +53,7 @@ static void run_share(void *context) {
 
 static noreturn void work_as_copy(Crew *crew) {
     limits_attend_with(NULL);
+    limit_memory(memory_in_use() + (memory_allowance() - memory_in_use()) / core_count());
     signal(SIGINT, SIG_IGN);
     signal(SIGALRM, leave_if_orphaned);
     struct timeval tenth = {.tv_usec = 100000};

@@ -263,7 +263,12 @@ static Diagnostic *explain_strange_word(const Failed *failed, const Token *token
     }
     if (diagnostic->helps.count) return diagnostic;
     bool is_in_group = is_closer(failed->limit) && !failed->limit->starts_line;
-    if (token > failed->first && !is_in_group && ends_value(token - 1))
+    if (token[-1].kind == TOKEN_WORD && strcmp(token[-1].text, "with") == 0)
+        diagnostic_help(diagnostic,
+                        "the options are in the library's manual, and `:help` finds them", NULL);
+    else if (token[-1].kind == TOKEN_WORD && word && strcmp(word, "and") == 0)
+        diagnostic_help(diagnostic, "several options go between braces", "with {advantage, bless}");
+    else if (token > failed->first && !is_in_group && ends_value(token - 1))
         suggest(diagnostic, "if the rest is a note, put `//` before it", span_before(token),
                 token->is_spaced ? "// " : " // ");
     else if (token->starts_line && !is_operator(next))
@@ -307,11 +312,13 @@ static bool may_start_call(const Failed *failed, const Token *token) {
 // Reading stops at the start of a call, though the word that spoils it may come later.
 static const Token *strangest_word(const Failed *failed, const Token *stop) {
     Symbol word = word_at(stop).text;
-    if (!word || !is_known_word(failed, word) || !is_telling(word)) return stop;
+    bool starts_options = word && strcmp(word, "with") == 0;
+    if (!word || !is_known_word(failed, word) || !(is_telling(word) || starts_options)) return stop;
     for (const Token *token = word_at(stop).end; token < failed->limit; token = step_over(token))
         if (token->kind == TOKEN_WORD && token->is_spaced && !is_known_word(failed, token->text))
             return token;
-    return stop;
+    return starts_options && stop + 1 < failed->limit && stop[1].kind == TOKEN_WORD ? stop + 1
+                                                                                    : stop;
 }
 
 // Where a call that takes in `word` would end at the latest.
