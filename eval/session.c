@@ -119,6 +119,7 @@ static Diagnostic *attempt_job(Job *job) {
     policy = DEFAULT_POLICY;
     policy.plain = job->options->plain;
     policy.exact = job->options->exact;
+    policy.must_stay_stoppable = job->options->is_continued;
     job->after = session->environment;
     job->definitions = bindings_now(&session->bindings);
 

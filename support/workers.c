@@ -42,7 +42,7 @@ static void leave_if_orphaned(int signal_number) {
 
 static void run_share(void *context) {
     const Crew *crew = context;
-    crew->work->clear(crew->work->context);
+    if (crew->work->clear) crew->work->clear(crew->work->context);
     crew->work->run(crew->work->context, crew->share);
     Buffer parcel = {0};
     crew->work->pack(crew->work->context, &parcel);

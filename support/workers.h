@@ -8,7 +8,7 @@ typedef struct {
     void *context;
     size_t shares;
     void (*run)(void *context, size_t share);
-    void (*clear)(void *context);                      // in a copy of the process, before its share
+    void (*clear)(void *context); // in a copy of the process, before its share; or NULL
     void (*pack)(void *context, Buffer *parcel);       // and after it
     void (*unpack)(void *context, const char *parcel); // here, once all are done
 } Work;

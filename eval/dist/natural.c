@@ -3,9 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "eval/dist/policy.h"
 #include "eval/dist/vector.h"
 #include "support/limits.h"
 #include "support/memory.h"
+#include "support/workers.h"
 
 enum {
     STACK_LIMBS = 256,     // scratch of this size is not worth allocating
@@ -27,17 +29,47 @@ static Limb *scratch(size_t size, Limb stack[STACK_LIMBS]) {
     return size <= STACK_LIMBS ? stack : NEW_BYTES(Limb, size);
 }
 
+typedef struct {
+    Limb *product;
+    Nat a, b;
+} Multiplication;
+
+// The first share, which is this process's own, is empty.
+static void multiply(void *context, size_t share) {
+    const Multiplication *job = context;
+    Nat a = job->a, b = job->b;
+    if (!share) return;
+    if (a.limbs == b.limbs && a.size == b.size)
+        mpn_sqr(job->product, a.limbs, (mp_size_t)a.size);
+    else
+        mpn_mul(job->product, a.limbs, (mp_size_t)a.size, b.limbs, (mp_size_t)b.size);
+}
+
+static void pack_product(void *context, Buffer *parcel) {
+    const Multiplication *job = context;
+    *parcel = (Buffer){.bytes = (char *)job->product,
+                       .length = (job->a.size + job->b.size) * sizeof(Limb)};
+}
+
+static void unpack_product(void *context, const char *parcel) {
+    const Multiplication *job = context;
+    memcpy(job->product, parcel, (job->a.size + job->b.size) * sizeof(Limb));
+}
+
 void limbs_set_product(Limb *product, Nat a, Nat b) {
     if (a.size < b.size) {
         limbs_set_product(product, b, a);
     } else if (b.size == 1) {
         product[a.size] = mpn_mul_1(product, a.limbs, (mp_size_t)a.size, b.limbs[0]);
     } else {
+        enum { LONG_PRODUCT = 1 << 21, LONG_FACTOR = 1 << 8 };
         require_scratch(a.size + b.size);
-        if (a.limbs == b.limbs && a.size == b.size)
-            mpn_sqr(product, a.limbs, (mp_size_t)a.size);
+        Multiplication job = {product, a, b};
+        // GMP cannot be stopped, but a copy of the process can.
+        if (policy.must_stay_stoppable && a.size + b.size > LONG_PRODUCT && b.size > LONG_FACTOR)
+            share_work(&(Work){&job, 2, multiply, NULL, pack_product, unpack_product});
         else
-            mpn_mul(product, a.limbs, (mp_size_t)a.size, b.limbs, (mp_size_t)b.size);
+            multiply(&job, 1);
     }
 }
 

@@ -10,11 +10,12 @@
 enum { MAX_EXACT_BITS = 1 << 15, FULL_SIZED_WEIGHTS = 1 << 13 };
 
 typedef struct {
-    bool plain;    // take no shortcut
-    bool exact;    // never round
-    size_t bits;   // what weights are rounded to, once past the size budget
-    double cutoff; // an endless loop is followed until less than this is unfinished
-    size_t budget; // the most bits in an exact total, or 0 for MAX_EXACT_BITS
+    bool plain;               // take no shortcut
+    bool exact;               // never round
+    bool must_stay_stoppable; // an interrupt cannot simply end the process
+    size_t bits;              // what weights are rounded to, once past the size budget
+    double cutoff;            // an endless loop is followed until less than this is unfinished
+    size_t budget;            // the most bits in an exact total, or 0 for MAX_EXACT_BITS
 } Policy;
 
 #define DEFAULT_POLICY ((Policy){.bits = 128, .cutoff = 1e-20})

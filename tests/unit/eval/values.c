@@ -1,6 +1,7 @@
 // Expressions on dice of every kind give what the plain path gives.
 #include <string.h>
 
+#include "eval/dist/policy.h"
 #include "eval/parcel.h"
 #include "tests/unit/eval/programs.h"
 
@@ -70,11 +71,21 @@ static void outcomes_survive_a_parcel(void **state) {
     assert_ptr_equal(next, parcel.bytes + parcel.length);
 }
 
+static void a_long_product_is_the_same_in_a_copy_of_the_process(void **state) {
+    (void)state;
+    Nat a = nat_power(nat_of(3), 20000), b = nat_product(a, nat_power_of_two((size_t)1 << 27));
+    policy.must_stay_stoppable = false;
+    Nat here = nat_product(a, b);
+    policy.must_stay_stoppable = true;
+    assert_int_equal(nat_compare(nat_product(a, b), here), 0);
+}
+
 int main(void) {
     memory_start();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_expressions_agree_with_the_plain_path),
         cmocka_unit_test(outcomes_survive_a_parcel),
+        cmocka_unit_test(a_long_product_is_the_same_in_a_copy_of_the_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
