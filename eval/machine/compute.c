@@ -103,7 +103,12 @@ static Value fill_in_text(const Expr *text, const Value *inserted) {
     Buffer buffer = {0};
     FOR_EACH (piece, text->text) {
         buffer_add(&buffer, piece->text);
-        if (piece->inserted) value_write(&buffer, *inserted++);
+        if (!piece->inserted) continue;
+        // A die may have a million outcomes, which would make a poor name.
+        if (value_kind(*inserted) == KIND_DIE)
+            buffer_add(&buffer, value_brief(*inserted++));
+        else
+            value_write(&buffer, *inserted++);
     }
     return text_value(buffer_text(&buffer));
 }
