@@ -135,6 +135,11 @@ Function *builtin_function(Symbol name) {
     return entry && entry->builtin ? function_of(entry) : NULL;
 }
 
+bool is_anydice_name(Symbol name) {
+    const Entry *entry = find_entry(name, READ_ANYDICE);
+    return entry && entry->is_anydice;
+}
+
 Function *standard_function(Symbol name, bool with_helpers) {
     Entry *entry = find_entry(name, READ_ALL);
     return entry && (with_helpers || !entry->is_helper) ? function_of(entry) : NULL;

@@ -8,6 +8,8 @@
 Function *standard_function(Symbol name, bool with_helpers);
 Function *builtin_function(Symbol name);
 
+bool is_anydice_name(Symbol name);
+
 const Signatures *standard_signatures(void);
 
 #endif

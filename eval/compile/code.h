@@ -132,6 +132,8 @@ struct Function {
     Index local_numbers;
     Slots outer; // the locals that may be read before they are set
     bool has_chance, has_while, has_print, adds, takes_fractions;
+    bool may_make_fractions; // it, or a function that it calls, has a decimal or a `:q`, or calls
+                             // the library
 
     uint64_t *liveness; // a row of bits for each instruction, once it is analysed
     bool is_analysed;

@@ -2,6 +2,7 @@
 
 #include "eval/compile/compiler.h"
 #include "eval/number.h"
+#include "eval/operators.h"
 
 static const unsigned binary_opcodes[] = {
     [BINARY_ADD] = OP_ADD,
@@ -90,6 +91,7 @@ static Value literal_value(const Expr *expr) {
 }
 
 void compile_constant(Compiler *compiler, Value constant, Slot to) {
+    compiler->function->may_make_fractions |= value_is_fractional(constant);
     emit(compiler, DO_CONSTANT, to, NO_SLOT, NULL)->constant = constant;
 }
 
@@ -109,6 +111,7 @@ static void compile_binary(Compiler *compiler, const Expr *expr, Slot to) {
     else
         a = compile_operand(compiler, operands[0]);
     Value constant = literal_value(operands[1]);
+    compiler->function->may_make_fractions |= value_is_fractional(constant);
     Slot b = constant.bits ? NO_SLOT : compile_operand(compiler, operands[1]);
     Instruction *instruction = emit(compiler, binary_opcodes[expr->binary.op], to, a, expr);
     instruction->b = b;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "eval/compile/compile.h"
+#include "eval/standard.h"
 #include "support/limits.h"
 
 enum { WORD_BITS = 64 };
@@ -129,19 +130,26 @@ void forget_analysis(Function *function) {
     }
 }
 
-static bool calls_one_that_adds(const Function *function) {
-    FOR_EACH (instruction, function->code)
-        if (instruction->opcode == DO_CALL && instruction->site->binding)
-            FOR_EACH (callee, instruction->site->binding->candidates)
-                if ((*callee)->adds) return true;
-    return false;
+// True if the function turns out to do more, through its callees, than was known.
+static bool take_on_habits(Function *function) {
+    bool adds = function->adds, may_make_fractions = function->may_make_fractions;
+    FOR_EACH (instruction, function->code) {
+        const Binding *binding = instruction->opcode == DO_CALL ? instruction->site->binding : NULL;
+        if (!binding) continue;
+        if (!binding->candidates.count && !is_anydice_name(binding->name))
+            function->may_make_fractions = true;
+        FOR_EACH (callee, binding->candidates) {
+            function->adds |= (*callee)->adds;
+            function->may_make_fractions |= (*callee)->may_make_fractions;
+        }
+    }
+    return function->adds != adds || function->may_make_fractions != may_make_fractions;
 }
 
-// True if the function turns out to add, or to read more outer variables.
+// True if the function turns out to do more, or to read more outer variables.
 static bool link_function(Function *function) {
-    bool now_adds = !function->adds && calls_one_that_adds(function);
-    function->adds |= now_adds;
-    if (!take_in_callees(function) && function->is_analysed) return now_adds;
+    bool does_more = take_on_habits(function);
+    if (!take_in_callees(function) && function->is_analysed) return does_more;
     forget_analysis(function);
     size_t known = function->outer.count;
     Slot first_free = function->temporaries + (Slot)function->signature->parameters.count;
@@ -149,7 +157,7 @@ static bool link_function(Function *function) {
     function->outer = (Slots){0};
     FOR_EACH (slot, *live)
         if (*slot >= first_free) PUSH(function->outer, *slot);
-    return now_adds || function->outer.count != known;
+    return does_more || function->outer.count != known;
 }
 
 void link_program(Function *program, const Bindings *bindings) {

@@ -167,18 +167,32 @@ static Value try_call(Machine *machine, const CallKey *call) {
     return run.result.bits ? draw(machine, run.result) : NO_VALUE;
 }
 
+static bool may_give_fractions(const CallKey *call) {
+    if (call->function->is_library) return false;
+    for (size_t i = 0; i < call->count; i++)
+        if (!value_is_deferred(call->inputs[i]) && value_is_fractional(call->inputs[i]))
+            return true;
+    return call->function->may_make_fractions;
+}
+
 // Trying again is how `given` rescales. A call that keeps failing may be the empty die, and only
 // the exact answer can tell.
 static Value draw_call(Machine *machine, Recipe *recipe) {
-    enum { MOST_TRIES = 10000, DRAWS_BEFORE_TRIAL = 100 };
+    enum { MOST_TRIES = 10000, DRAWS_BEFORE_TRIAL = 100, MOST_FRACTION_TRIALS = 64 };
     Drawing *drawing = machine->drawing;
-    if (++recipe->draws == DRAWS_BEFORE_TRIAL && !drawing->shows_dice && !policy.plain)
-        try_to_work_out(recipe);
+    // Past the first few calls, a fraction has to be seen before it is known.
+    if (!recipe->draws++ && may_give_fractions(&recipe->call) &&
+        drawing->fraction_trials++ < MOST_FRACTION_TRIALS)
+        recipe->gives_fractions = try_to_work_out(recipe) && value_is_fractional(recipe->exact);
+    if (recipe->draws == DRAWS_BEFORE_TRIAL && !drawing->shows_dice && !policy.plain)
+        recipe->is_drawn_exactly = try_to_work_out(recipe);
     if (recipe->is_drawn_exactly) return draw_total(drawing, as_die(recipe->exact));
     size_t falls = drawing->throw.falls.count;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         Value outcome = try_call(machine, &recipe->call);
-        if (outcome.bits) return outcome;
+        recipe->gives_fractions |= value_is_fractional(outcome);
+        if (outcome.bits)
+            return recipe->gives_fractions ? fit_outcome(TYPE_FRACTION, outcome) : outcome;
         drawing->throw.falls.count = falls;
     }
     recipe->is_drawn_exactly = true;

@@ -16,8 +16,9 @@ typedef struct {
 struct Drawing {
     Random random;
     uint64_t draws;
-    uint64_t copies;  // how many runs the one path stands for, until it first draws
-    Machine *exactly; // works out recipes
+    uint64_t fraction_trials; // calls worked out to see whether they give fractions
+    uint64_t copies;          // how many runs the one path stands for, until it first draws
+    Machine *exactly;         // works out recipes
     bool shows_dice;
     Throw throw; // collects the dice that fall
     LIST(DiceName) names;

@@ -90,11 +90,10 @@ static void work_out_within_limit(void *recipe) {
     as_die(object_value(recipe));
 }
 
-// A call that is drawn from often is better worked out once, if that turns out to be little work.
-void try_to_work_out(Recipe *recipe) {
+bool try_to_work_out(Recipe *recipe) {
     enum { LITTLE_WORK = 20000 };
     for (size_t i = 0; i < recipe->call.count; i++)
-        if (is_costly(recipe->call.inputs[i])) return;
+        if (is_costly(recipe->call.inputs[i])) return false;
     Machine *exactly = recipe->machine->drawing->exactly;
     size_t levels = exactly->levels_in_use;
     exactly->work_limit = exactly->work + LITTLE_WORK;
@@ -104,5 +103,5 @@ void try_to_work_out(Recipe *recipe) {
     // An error or a limit is left for a run to meet, which can say where it happened.
     if (failure && failure != &too_much_work && failure->severity == SEVERITY_INTERRUPT)
         fail_with(failure);
-    recipe->is_drawn_exactly = !failure;
+    return !failure;
 }

@@ -16,6 +16,7 @@ typedef struct {
     Value exact;
     uint64_t draws;
     bool is_drawn_exactly; // from `exact`
+    bool gives_fractions;  // then its whole outcomes are fractions too, as on any die
 } Recipe;
 
 static inline Recipe *as_recipe(Value value) {
@@ -31,6 +32,7 @@ Value defer_call(Machine *machine, const CallKey *call);
 // change.
 void settle_recipes(Value *values, size_t count);
 
-void try_to_work_out(Recipe *recipe);
+// Works a call out exactly, if that turns out to be little work.
+bool try_to_work_out(Recipe *recipe);
 
 #endif

@@ -97,6 +97,7 @@ static void every_kind_of_die_is_simulated_rightly(void **state) {
     (void)state;
     static const char *const programs[] = {
         "output {1, 2}@[draw 3 from {1..4:2}] + [draw 2 from {1..3}]",
+        "function: f X:n { if X > 1 { result: 3 } result: 0.5 } output [floor [f d20] / 2 * 4]",
         "roll R: (a: d3, b: (c: 2d2)); output R.a * R.b.c",
         "F: d{0, (hits: 1), (luck: 1)}; output ((d3 - 1)dF).hits",
         "N: 3; output (d3 - 2)d(Nd2) - !(dN) + 20dN",
