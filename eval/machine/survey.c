@@ -69,16 +69,21 @@ typedef struct {
     Survey survey;
     const Instruction *refusal;
     uint64_t batches;
-
+    const Sampler *starts; // picks among the starting worlds, if there are several
 } Poll;
 
-static const World *draw_world(Machine *machine, const Worlds *worlds) {
-    if (worlds->each.count == 1) return worlds->each.items;
+static const Sampler *sampler_of_worlds(const Worlds *worlds) {
     Blend blend = {0};
     for (size_t i = 0; i < worlds->each.count; i++)
         blend_add(&blend, small_value((int64_t)i), worlds->each.items[i].chance);
-    Faces faces = blend_finish(&blend);
-    return &worlds->each.items[sampler_draw(sampler_new(faces.dist), &machine->drawing->random)];
+    return sampler_new(blend_finish(&blend).dist);
+}
+
+static const World *draw_world(Poll *poll) {
+    const Worlds *worlds = poll->program->start;
+    if (worlds->each.count == 1) return worlds->each.items;
+    if (!poll->starts) poll->starts = sampler_of_worlds(worlds);
+    return &worlds->each.items[sampler_draw(poll->starts, &poll->machine->drawing->random)];
 }
 
 // Runs the program from its start, as `copies` runs. True if any reached the end.
@@ -94,7 +99,7 @@ static bool run_copies(Poll *poll, uint64_t copies) {
     Outputs outputs = {.survey = &poll->survey};
     Run run;
     begin_program(&run, machine, poll->program, &outputs);
-    follow_world(&run, draw_world(machine, poll->program->start));
+    follow_world(&run, draw_world(poll));
     machine->run = NULL;
     machine->is_quiet = true;
     if (run.refusal) poll->refusal = run.refusal;
@@ -154,7 +159,7 @@ static void clear_counts(void *context) {
 }
 
 static Value address_of(const Poll *poll, const Instruction *instruction) {
-    return instruction ? small_value(instruction - poll->program->code->code.items) : NO_VALUE;
+    return small_value(instruction - poll->program->code->code.items);
 }
 
 static void pack_counts(void *context, Buffer *parcel) {
