@@ -78,7 +78,8 @@ static void discard(const Replacement *file) {
     watch_temporary_file(NULL);
 }
 
-void file_require_writable(const char *path) {
+// Fails unless the file could be written now.
+static void file_require_writable(const char *path) {
     Replacement file = plan(path);
     if (is_special(&file)) return;
     close(make_temporary(&file));

@@ -7,9 +7,6 @@
 
 #include "report/report.h"
 
-// Fails unless the file could be written now.
-void file_require_writable(const char *path);
-
 // Has `fill` write the new contents. If either of them fails, the file is as it was.
 void file_replace(const char *path, void (*fill)(Writer writer, const void *context),
                   const void *context);

@@ -46,7 +46,8 @@ static const char *rounded_text(Ratio ratio, int places, int shift, const char *
     return buffer_text(&text);
 }
 
-const char *percent_text(Nat weight, Nat total) {
+// Two places, but never 0% for what can happen, or 100% for what can fail to.
+static const char *percent_text(Nat weight, Nat total) {
     const char *text = rounded_text((Ratio){false, weight, total}, USUAL_PLACES, AS_PERCENT, "%");
     return !strcmp(text, "100.00%") && nat_compare(weight, total) ? ">99.99%" : text;
 }

@@ -13,9 +13,6 @@ void fraction_add(Buffer *buffer, const Output *output, Ratio ratio);
 // A whole number in full, and any other as a fraction or to DATA_DIGITS.
 void number_add_data(Buffer *buffer, Value number, bool as_fraction);
 
-// Two places, but never 0% for what can happen, or 100% for what can fail to.
-const char *percent_text(Nat weight, Nat total);
-
 // So many places, or significant digits for a number that those would hide.
 const char *quantity_text(Ratio quantity, int places);
 

@@ -142,10 +142,14 @@ static size_t next_taken(const Function *function, const Value *arguments, Takin
     return at;
 }
 
+bool rolls_argument(const CallKey *call, size_t parameter) {
+    return value_kind(call->inputs[parameter]) == KIND_DIE &&
+           taking_of(call->function, parameter) != AS_WHOLE;
+}
+
 bool needs_expanding(const CallKey *call) {
     for (size_t i = 0; i < call->function->signature->parameters.count; i++)
-        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE)
-            return true;
+        if (rolls_argument(call, i)) return true;
     return false;
 }
 
@@ -253,9 +257,7 @@ Value run_result(Run *run, const CallKey *call) {
 
 static bool rolls_an_empty_die(const CallKey *call) {
     for (size_t i = 0; i < call->function->signature->parameters.count; i++)
-        if (value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE &&
-            die_is_empty(as_die(call->inputs[i])))
-            return true;
+        if (rolls_argument(call, i) && die_is_empty(as_die(call->inputs[i]))) return true;
     return false;
 }
 

@@ -28,6 +28,9 @@ void place_inputs(const CallKey *call, Value *slots);
 typedef enum { AS_WHOLE, AS_OUTCOMES, AS_ROLLS } Taking;
 Taking taking_of(const Function *function, size_t parameter);
 
+// Whether this argument is a die that the call rolls, rather than takes whole.
+bool rolls_argument(const CallKey *call, size_t parameter);
+
 // An argument of this type, once a die has given `outcome`.
 Value fit_outcome(ParameterType type, Value outcome);
 

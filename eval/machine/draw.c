@@ -150,9 +150,8 @@ static Value try_call(Machine *machine, const CallKey *call) {
     Value *arguments = path.slots + function->temporaries;
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < function->signature->parameters.count; i++) {
-        Taking taking = taking_of(function, i);
-        if (value_kind(arguments[i]) != KIND_DIE || taking == AS_WHOLE) continue;
-        arguments[i] = taking == AS_ROLLS
+        if (!rolls_argument(call, i)) continue;
+        arguments[i] = taking_of(function, i) == AS_ROLLS
                            ? draw_each(machine, arguments[i], call->settings->lowest_first)
                            : fit_outcome(function->signature->parameters.items[i].type,
                                          draw(machine, arguments[i]));

@@ -43,7 +43,8 @@ void fork_end(Fork *fork) {
     level_release(fork->run->machine);
 }
 
-void inherit_error(Run *run, const Path *path, double error, bool is_partial) {
+// Charges the run with the error of a rounded die that this path rolls.
+static void inherit_error(Run *run, const Path *path, double error, bool is_partial) {
     if (error > 0) run->error += error * nat_ratio(path->chance.weight, path->chance.total);
     run->is_partial |= is_partial;
 }

@@ -22,9 +22,6 @@ Path *fork_branch(Fork *fork, Nat weight);
 
 void fork_end(Fork *fork);
 
-// Charges the run with the error of a rounded die that this path rolls.
-void inherit_error(Run *run, const Path *path, double error, bool is_partial);
-
 typedef void Continuation(Run *run, Path *path);
 
 // Hands `proceed` a branch for each outcome of the die, or each sorted roll, in the path's `slot`.

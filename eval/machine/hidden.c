@@ -173,8 +173,7 @@ static bool learn_from_probes(Pass *pass) {
 static double case_count(const CallKey *call) {
     double cases = 1;
     for (size_t i = 0; i < call->function->signature->parameters.count; i++) {
-        if (value_kind(call->inputs[i]) != KIND_DIE || taking_of(call->function, i) == AS_WHOLE)
-            continue;
+        if (!rolls_argument(call, i)) continue;
         const Die *die = as_die(call->inputs[i]);
         if (taking_of(call->function, i) == AS_OUTCOMES || die_size(die) == 1) {
             cases *= (double)die_faces(die).dist->count;
@@ -192,9 +191,7 @@ static void choose_secrets(Pass *pass, double cases) {
         fewest_cases_to_hide > 0 ? cases / CASES_PER_BRANCH + FREE_BRANCHES : MAX_STATES;
     pass->hiding = (Hiding){.cases = cases, .branches_left = allowance};
     for (size_t i = 0; i < call->function->signature->parameters.count; i++) {
-        bool is_rolled =
-            value_kind(call->inputs[i]) == KIND_DIE && taking_of(call->function, i) != AS_WHOLE;
-        Secret *secret = is_rolled ? secret_new(call, i) : NULL;
+        Secret *secret = rolls_argument(call, i) ? secret_new(call, i) : NULL;
         if (secret) PUSH(pass->hiding.secrets, secret);
     }
 }

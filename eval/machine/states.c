@@ -16,6 +16,7 @@ size_t states_number(States *states, size_t width) {
     // States of different widths differ in their first value.
     while (index_next(&states->numbers, &probe))
         if (values_same(states_at(states, probe.entry), draft, width)) return probe.entry;
+    // The slack lets the solver of a `while`, which can say more, reach its own limit first.
     if (states->starts.count >= MAX_STATES + MAX_STATES / 2)
         fail_limit("this has more than the limit of %d states", MAX_STATES);
     PUSH(states->starts, states->cells.count);
